@@ -1,0 +1,114 @@
+//! The envelope round everything that is saved:
+//! `"VFIT"`, kind, format version, key id, body, and a BLAKE3 checksum of all before it.
+
+use super::codec::{Reader, Writer, decode};
+use super::{Result, ensure, error};
+
+const MAGIC: &[u8; 4] = b"VFIT";
+const VERSION: u8 = 1;
+const CHECKSUM_BYTES: usize = 32;
+
+/// Larger than any saved secret, so that a growing buffer leaves no copy of one behind.
+const FIRST_CAPACITY: usize = 8192;
+
+/// The fingerprint of a public key. Everything made under that key carries it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct KeyId(pub [u8; 32]);
+
+impl KeyId {
+    /// Carried by objects that belong to no key, such as identities.
+    pub(crate) const NONE: Self = Self([0; 32]);
+
+    /// Fails unless `other`, the key id of `what`, is this one.
+    pub(crate) fn expect(self, other: Self, what: &str) -> Result<()> {
+        ensure!(self == other, KeyMismatch, "{what} belongs to key {other}, not to key {self}");
+        Ok(())
+    }
+}
+
+impl std::fmt::Display for KeyId {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&blake3::Hash::from_bytes(self.0).to_hex()[..12])
+    }
+}
+
+/// A kind of saved object. Its code is part of the format and never changes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Kind {
+    code: u8,
+    name: &'static str,
+}
+
+macro_rules! kinds {
+    ($($code:literal $kind:ident $name:literal,)+) => {
+        impl Kind {
+            $(pub const $kind: Self = Self { code: $code, name: $name };)+
+            const ALL: &[Self] = &[$(Self::$kind),+];
+        }
+    };
+}
+
+kinds! {
+    1 PUBLIC_KEY "a public key",
+    2 SECRET_KEY "a secret key",
+    3 KEY_SHARE "a key share",
+    4 OWNER_PUBLIC_KEY "an owner's public key",
+    5 OWNER_SECRET_KEY "an owner's secret key",
+    6 CIPHERTEXTS "a vector of ciphertexts",
+    7 PARTIAL "a partial decryption",
+    8 PLAINTEXTS "a vector of plaintexts",
+    9 IDENTITY "a secret identity",
+    10 PUBLIC_IDENTITY "a public identity",
+    11 ROSTER "a roster",
+    12 DELIVERY "a delivered result",
+    13 TEXT_SCHEMA "a text schema",
+    14 TEXT_UPLOAD "a text upload",
+    15 TEXT_CORPUS "a text corpus",
+    16 TEXT_MODEL "a text model",
+    17 TEXT_QUERY "a text query",
+}
+
+/// The saved form of an object whose body `write` produces.
+pub(crate) fn save(kind: Kind, key: KeyId, write: impl FnOnce(&mut Writer)) -> Vec<u8> {
+    let mut writer = Writer::with_capacity(FIRST_CAPACITY);
+    writer.raw(MAGIC).u8(kind.code).u8(VERSION).raw(&key.0);
+    write(&mut writer);
+    let checksum = blake3::hash(writer.written());
+    writer.raw(checksum.as_bytes());
+    writer.finish()
+}
+
+/// Checks the envelope, then lets `read` take the key id and the whole body.
+pub(crate) fn load<'a, T>(
+    kind: Kind,
+    bytes: &'a [u8],
+    read: impl FnOnce(KeyId, &mut Reader<'a>) -> Result<T>,
+) -> Result<T> {
+    let wanted = kind.name;
+    ensure!(bytes.starts_with(MAGIC), Format, "expected {wanted}, but this is not veilfit data");
+    let (content, _) = bytes
+        .split_last_chunk::<CHECKSUM_BYTES>()
+        .filter(|(content, checksum)| blake3::hash(content) == **checksum)
+        .ok_or_else(|| error!(Format, "expected {wanted}, but the data is truncated or damaged (wrong checksum)"))?;
+    decode(content, |reader| {
+        reader.raw(MAGIC.len())?;
+        let (code, version) = (reader.u8()?, reader.u8()?);
+        let found = Kind::ALL.iter().find(|kind| kind.code == code).map_or("an unknown kind", |kind| kind.name);
+        ensure!(code == kind.code, Format, "expected {wanted}, but this is {found}");
+        ensure!(version == VERSION, Format, "this is {found} in format {version}; this release reads format {VERSION}");
+        read(KeyId(reader.array()?), reader)
+    })
+}
+
+/// As [`load`], for an object that must belong to `key`.
+pub(crate) fn load_under<'a, T>(
+    kind: Kind,
+    key: KeyId,
+    bytes: &'a [u8],
+    read: impl FnOnce(&mut Reader<'a>) -> Result<T>,
+) -> Result<T> {
+    load(kind, bytes, |found, reader| {
+        key.expect(found, &format!("this is {} that", kind.name))?;
+        read(reader)
+    })
+}
