@@ -1,0 +1,128 @@
+//! The few limb operations that Montgomery arithmetic needs, and the choice of who does them.
+//!
+//! A kernel works on several values at once, one in each *lane*. A *row* holds one number per lane,
+//! limb by limb: word `limb · lanes + lane`. With L limbs to a row, R = 2^(L · radix). A *wide* row
+//! has 2L limbs and accumulates products; how it keeps its carries is the kernel's business.
+
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+#[cfg(test)]
+mod emulated;
+#[cfg(any(test, target_arch = "x86_64"))]
+mod ifma;
+mod portable;
+
+use std::ops::{Deref, DerefMut};
+use std::sync::LazyLock;
+
+use bytemuck::{Pod, Zeroable};
+use zeroize::Zeroize;
+
+/// R exceeds every modulus by this many bits, so that no result needs a conditional subtraction.
+const HEADROOM_BITS: usize = 12;
+
+/// The number of entries in a table for [`Kernel::look_up`].
+pub(super) const TABLE_ENTRIES: usize = 64;
+
+pub(super) trait Kernel: Send + Sync {
+    fn name(&self) -> &'static str;
+
+    fn lanes(&self) -> usize;
+
+    /// Bits in a limb.
+    fn radix(&self) -> usize;
+
+    /// L, for a modulus of this many bits.
+    fn limbs(&self, bits: usize) -> usize;
+
+    /// `wide += a·b`.
+    fn add_product(&self, wide: &mut [u64], a: &[u64], b: &[u64]);
+
+    /// `wide = a²`. Needs `wide` zero.
+    fn square(&self, wide: &mut [u64], a: &[u64]);
+
+    /// `wide *= 2`.
+    fn double(&self, wide: &mut [u64]);
+
+    /// `wide += (R − 1 − quotient) + offset`.
+    fn add_complement(&self, wide: &mut [u64], quotient: &[u64], offset: &[u64]);
+
+    /// Finds the `quotient` below R for which `out = (wide + quotient·n) / R` is whole, and leaves `wide`
+    /// zero. `inverse` is one limb per lane, −1/n modulo 2^radix. Needs `out` to come out below R.
+    fn reduce(&self, out: &mut [u64], wide: &mut [u64], quotient: &mut [u64], n: &[u64], inverse: &[u64]);
+
+    /// Gives each lane of `out` that lane of `rows[index[lane]]`, reading all rows.
+    fn select(&self, out: &mut [u64], rows: &[u64], index: &[u64]);
+
+    /// Gives each lane of `out` entry `index[lane]` of a table that all lanes share, reading all of it.
+    /// The table's word `limb · TABLE_ENTRIES + entry` is that limb of that entry.
+    fn look_up(&self, out: &mut [u64], table: &[u64], index: &[u64]);
+}
+
+/// The fastest kernel that this CPU has, unless `VEILFIT_KERNEL=portable`.
+pub(super) fn chosen() -> &'static dyn Kernel {
+    static CHOSEN: LazyLock<&dyn Kernel> = LazyLock::new(|| {
+        let allowed = std::env::var_os("VEILFIT_KERNEL").is_none_or(|name| name != "portable");
+        native_ifma().filter(|_| allowed).unwrap_or(&portable::Portable)
+    });
+    *CHOSEN
+}
+
+/// The arithmetic kernel in use: `"ifma"` or `"portable"`.
+pub fn kernel_name() -> &'static str {
+    chosen().name()
+}
+
+fn native_ifma() -> Option<&'static dyn Kernel> {
+    #[cfg(target_arch = "x86_64")]
+    {
+        static KERNEL: LazyLock<Option<ifma::Ifma<avx512::Avx512>>> =
+            LazyLock::new(|| avx512::Avx512::detect().map(ifma::Ifma));
+        KERNEL.as_ref().map(|kernel| kernel as _)
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    None
+}
+
+/// The kernels to test: portable, IFMA on emulated lanes, and IFMA itself where the CPU has it.
+#[cfg(test)]
+pub(super) fn all() -> [Option<&'static dyn Kernel>; 3] {
+    [Some(&portable::Portable), Some(&ifma::Ifma(emulated::Emulated)), native_ifma()]
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(super) struct CacheLine([u64; 8]);
+
+/// Words aligned for any kernel, and wiped on drop.
+#[derive(Clone)]
+pub(super) struct Words {
+    lines: Vec<CacheLine>,
+    len: usize,
+}
+
+impl Words {
+    pub fn zero(len: usize) -> Self {
+        Self { lines: vec![CacheLine::zeroed(); len.div_ceil(8)], len }
+    }
+}
+
+impl Deref for Words {
+    type Target = [u64];
+
+    fn deref(&self) -> &[u64] {
+        &bytemuck::cast_slice(&self.lines)[..self.len]
+    }
+}
+
+impl DerefMut for Words {
+    fn deref_mut(&mut self) -> &mut [u64] {
+        &mut bytemuck::cast_slice_mut(&mut self.lines)[..self.len]
+    }
+}
+
+impl Drop for Words {
+    fn drop(&mut self) {
+        self.iter_mut().zeroize();
+    }
+}

@@ -1,0 +1,18 @@
+//! Arithmetic modulo N and N² on batches of values. docs/arithmetic.md has the derivations.
+//!
+//! Time and memory access depend on sizes alone, unless a name ends in `_public` or `_vartime`.
+
+mod comb;
+mod kernel;
+mod montgomery;
+mod nat;
+mod power;
+pub(crate) mod primes;
+mod ring;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use comb::Comb;
+pub use kernel::kernel_name;
+pub(crate) use nat::Nat;
+pub(crate) use ring::{Residues, Ring};

@@ -1,0 +1,106 @@
+//! Powers of bases that vary.
+
+use num_bigint_dig::BigUint;
+
+use super::kernel::Words;
+use super::montgomery::Multiplier;
+use super::{Nat, Residues, Ring};
+
+/// The window that makes a table and the products that use it cheapest together.
+fn window_bits(exponent_bits: usize) -> usize {
+    (1..=5).min_by_key(|window| (1 << window) + exponent_bits / window).expect("there are five to choose from")
+}
+
+impl Ring {
+    /// Every element to one secret exponent below 2^bits.
+    pub fn pow(&self, x: &Residues, exponent: &Nat, bits: usize) -> Residues {
+        self.build(x.len(), bits, |multiplier, block, out| {
+            multiplier.pow(out, self.block(x, block), bits, |_| exponent)
+        })
+    }
+
+    /// Each element to its own secret exponent below 2^bits.
+    pub fn pow_each(&self, x: &Residues, exponents: &[Nat], bits: usize) -> Residues {
+        self.build(x.len(), bits, |multiplier, block, out| {
+            let exponents = self.lanes_of(exponents, block);
+            multiplier.pow(out, self.block(x, block), bits, |lane| &exponents[lane % exponents.len()]);
+        })
+    }
+
+    /// Every element to a public exponent, by sliding windows. The elements may be secret.
+    pub fn pow_public(&self, x: &Residues, exponent: &BigUint) -> Residues {
+        let steps = sliding_windows(exponent);
+        let odd_powers = steps.iter().flatten().max().map_or(0, |largest| largest / 2 + 1);
+        self.build(x.len(), steps.len(), |multiplier, block, out| {
+            let mut table = Words::zero(odd_powers * out.len());
+            if odd_powers > 1 {
+                out.copy_from_slice(self.block(x, block));
+                multiplier.square(out);
+            }
+            multiplier.fill_geometric(&mut table, self.block(x, block), out);
+            let entry = |digit: usize| &table[digit / 2 * self.modulus.block_len()..][..self.modulus.block_len()];
+            out.copy_from_slice(steps.first().copied().flatten().map_or(&self.modulus.one, entry));
+            for &step in steps.iter().skip(1) {
+                multiplier.square(out);
+                if let Some(digit) = step {
+                    multiplier.mul(out, entry(digit));
+                }
+            }
+        })
+    }
+}
+
+/// The exponent in binary from the top, where an odd digit may stand for several bits that end at its place.
+fn sliding_windows(exponent: &BigUint) -> Vec<Option<usize>> {
+    let (bits, exponent) = (exponent.bits(), Nat::from_public(exponent));
+    let window = window_bits(bits / 2) + 1;
+    let mut digits = Vec::new();
+    let mut place = 0;
+    while place < bits {
+        if exponent.field(place, 1) == 1 {
+            digits.resize(place, None);
+            digits.push(Some(exponent.field(place, window) as usize));
+            place += window;
+        } else {
+            place += 1;
+        }
+    }
+    digits.reverse();
+    digits
+}
+
+impl Multiplier<'_> {
+    /// Sets `out` to `base` to the power `exponent(lane)`, by fixed windows that read the whole table.
+    pub(super) fn pow<'e>(&mut self, out: &mut [u64], base: &[u64], bits: usize, exponent: impl Fn(usize) -> &'e Nat) {
+        let (modulus, window) = (self.modulus, window_bits(bits));
+        let mut table = Words::zero(out.len() << window);
+        self.fill_geometric(&mut table, &modulus.one, base);
+        let (mut digits, mut entry) = (Words::zero(modulus.kernel.lanes()), Words::zero(out.len()));
+        let mut look_up = |found: &mut [u64], place| {
+            digits
+                .iter_mut()
+                .enumerate()
+                .for_each(|(lane, digit)| *digit = exponent(lane).field(place * window, window));
+            modulus.kernel.select(found, &table, &digits);
+        };
+        let top = bits.saturating_sub(1) / window;
+        look_up(out, top);
+        for place in (0..top).rev() {
+            (0..window).for_each(|_| self.square(out));
+            look_up(&mut entry, place);
+            self.mul(out, &entry);
+        }
+    }
+
+    /// Fills `table` with the blocks first, first·ratio, first·ratio², ….
+    fn fill_geometric(&mut self, table: &mut [u64], first: &[u64], ratio: &[u64]) {
+        let mut previous = first;
+        for (place, entry) in table.chunks_mut(first.len()).enumerate() {
+            entry.copy_from_slice(previous);
+            if place > 0 {
+                self.mul(entry, ratio);
+            }
+            previous = entry;
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! The search for safe primes, and trial division. The search is not constant-time.
+
+use std::sync::LazyLock;
+
+use zeroize::Zeroizing;
+
+use super::Nat;
+use super::kernel::{self, Words};
+use super::montgomery::{Modulus, Multiplier};
+use crate::base::threads::spread;
+use crate::base::{Rng, threads};
+
+/// The search sieves by the primes below this.
+const SIEVE_BOUND: usize = 1 << 21;
+/// Candidates sieved at once: about twice as many as it takes to hold a 1536-bit safe prime.
+const WINDOW: usize = 1 << 20;
+/// A public modulus may have no factor below this.
+pub(crate) const SMALL_FACTOR_BOUND: usize = 1 << 16;
+
+fn odd_primes_below(bound: usize) -> Vec<u64> {
+    let mut composite = vec![false; bound];
+    for odd in (3..=bound.isqrt()).step_by(2) {
+        composite.iter_mut().skip(odd * odd).step_by(2 * odd).for_each(|multiple| *multiple = true);
+    }
+    (3..bound).step_by(2).filter(|&odd| !composite[odd]).map(|prime| prime as u64).collect()
+}
+
+/// Each of the primes, all below 2²¹, with `n` modulo it. Three share one long division.
+fn residues<'a>(n: &'a Nat, primes: &'a [u64]) -> impl Iterator<Item = (u64, u64)> + 'a {
+    primes.chunks(3).flat_map(|three| {
+        let rest = n.rem_word(three.iter().product());
+        three.iter().map(move |&prime| (prime, rest % prime))
+    })
+}
+
+/// Whether an odd prime below [`SMALL_FACTOR_BOUND`] divides `n`.
+pub(crate) fn has_small_factor_public(n: &Nat) -> bool {
+    static PRIMES: LazyLock<Vec<u64>> = LazyLock::new(|| odd_primes_below(SMALL_FACTOR_BOUND));
+    residues(n, &PRIMES).any(|(_, rest)| rest == 0)
+}
+
+/// Those odd candidates, all of one capacity, for which 2^(n−1) ≡ 1. Every prime is among them.
+pub(crate) fn passing_fermat(candidates: &[Nat]) -> Vec<&Nat> {
+    let kernel = kernel::chosen();
+    let groups = spread(candidates.chunks(kernel.lanes()), |group| {
+        let modulus = Modulus::new(kernel, group, 1);
+        let exponents: Vec<_> = group.iter().map(|n| n.wrapping_sub(&1.into())).collect();
+        let (mut two, mut power) = (Words::zero(modulus.block_len()), Words::zero(modulus.block_len()));
+        let mut multiplier = Multiplier::new(&modulus);
+        multiplier.enter(&mut two, &vec![Nat::from(2); group.len()]);
+        multiplier.pow(&mut power, &two, group[0].capacity(), |lane| &exponents[lane % group.len()]);
+        multiplier.leave(&mut power);
+        let passing = group.iter().enumerate().filter(|&(lane, _)| modulus.read_lane(&power, lane).is_one().to_bool());
+        passing.map(|(_, n)| n).collect::<Vec<_>>()
+    });
+    groups.concat()
+}
+
+/// A random prime p with (p − 1)/2 prime. Its top two bits are set, so a product of two has `2·bits` bits.
+pub(crate) fn safe_prime(bits: usize, rng: &mut Rng) -> Nat {
+    let primes = odd_primes_below(SIEVE_BOUND);
+    loop {
+        let mut start = Nat::random(bits, rng);
+        start.set_field(bits - 2, 0b11);
+        start.set_field(0, 0b11);
+        let offsets = sieve(&start, &primes);
+        for round in offsets.chunks(2 * kernel::chosen().lanes() * threads().min(64)) {
+            let candidates: Vec<_> =
+                round.iter().map(|&offset| start.wrapping_add(&u128::from(offset).into())).collect();
+            for p in passing_fermat(&candidates) {
+                if p.bits() == bits && !passing_fermat(&[p.slice(1, bits)]).is_empty() && p.is_safe_prime_vartime() {
+                    return p.clone();
+                }
+            }
+        }
+    }
+}
+
+/// The offsets 4i for which none of the primes divides p = start + 4i or (p − 1)/2.
+fn sieve(start: &Nat, primes: &[u64]) -> Zeroizing<Vec<u32>> {
+    let mut struck = Zeroizing::new(vec![false; WINDOW]);
+    for (prime, rest) in residues(start, primes) {
+        let quarter = prime.div_ceil(2).pow(2) % prime;
+        for forbidden in [0, 1] {
+            let first = (forbidden + prime - rest) * quarter % prime;
+            struck.iter_mut().skip(first as usize).step_by(prime as usize).for_each(|candidate| *candidate = true);
+        }
+    }
+    let mut offsets = Zeroizing::new(Vec::with_capacity(WINDOW / 64));
+    offsets.extend((0..WINDOW).filter(|&i| !struck[i]).map(|i| 4 * i as u32));
+    offsets
+}
