@@ -24,14 +24,15 @@ impl Comb {
         let strip_bits = bits.div_ceil(TABLES * TEETH);
         let next_strip = |base: &Residues| Some(ring.pow_public(base, &(BigUint::from(1u8) << strip_bits)));
         let strips = std::iter::successors(Some(ring.enter(std::slice::from_ref(base))), next_strip);
-        let strips = ring.concat(&strips.take(TABLES * TEETH).collect::<Vec<_>>());
+        let strips: Vec<_> = strips.take(TABLES * TEETH).collect();
+        let strips = ring.concat(&strips.iter().collect::<Vec<_>>());
 
         // Element `pattern · TABLES + table`. Each tooth doubles the patterns known.
         let mut entries = ring.enter(&vec![Nat::from(1); TABLES]);
         for tooth in 0..TEETH {
             let bases = ring.gather_public(&strips, entries.len(), |index| index % TABLES * TEETH + tooth);
             let with_tooth = ring.mul(&entries, &bases);
-            entries = ring.concat(&[entries, with_tooth]);
+            entries = ring.concat(&[&entries, &with_tooth]);
         }
 
         let transposed = |table| {

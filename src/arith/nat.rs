@@ -4,7 +4,8 @@ use crypto_bigint::{BoxedUint, ConcatenatingMul, CtAssign, CtEq, CtLt, CtNeg, Li
 use num_bigint_dig::{BigInt, BigUint, Sign};
 use zeroize::{Zeroize, Zeroizing};
 
-use crate::base::{Rng, redacted};
+use crate::base::codec::{Reader, Writer};
+use crate::base::{Result, Rng, redacted};
 
 pub(crate) use crypto_bigint::Choice;
 
@@ -61,6 +62,23 @@ impl Nat {
         }
     }
 
+    pub fn write(&self, writer: &mut Writer, width: usize) {
+        self.write_le(writer.space(width));
+    }
+
+    pub fn write_all(writer: &mut Writer, values: &[Self], width: usize) {
+        let space = writer.space(values.len() * width);
+        values.iter().zip(space.chunks_mut(width)).for_each(|(value, bytes)| value.write_le(bytes));
+    }
+
+    pub fn read(reader: &mut Reader, width: usize) -> Result<Self> {
+        reader.raw(width).map(Self::from_le_bytes)
+    }
+
+    pub fn read_all(reader: &mut Reader, count: usize, width: usize) -> Result<Vec<Self>> {
+        Ok(reader.items(count, width)?.chunks(width).map(Self::from_le_bytes).collect())
+    }
+
     pub fn from_public(value: &BigUint) -> Self {
         Self::from_le_bytes(&value.to_bytes_le())
     }
@@ -90,7 +108,7 @@ impl Nat {
 
     /// The length of the number itself.
     pub fn bits(&self) -> usize {
-        self.0.bits() as usize
+        self.0.bit_width() as usize
     }
 
     fn word(&self, index: usize) -> u64 {

@@ -99,8 +99,8 @@ impl Ring {
     }
 
     /// The batches one after another.
-    pub fn concat(&self, batches: &[Residues]) -> Residues {
-        let places: Vec<_> = batches.iter().flat_map(|x| (0..x.len).map(move |place| (x, place))).collect();
+    pub fn concat(&self, batches: &[&Residues]) -> Residues {
+        let places: Vec<_> = batches.iter().flat_map(|&x| (0..x.len).map(move |place| (x, place))).collect();
         self.assemble(places.len(), |index| Some(places[index]))
     }
 

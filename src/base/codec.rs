@@ -48,6 +48,8 @@ impl Writer {
     /// Appends `len` zero bytes for the caller to fill.
     pub fn space(&mut self, len: usize) -> &mut [u8] {
         let start = self.0.len();
+        // With room for a checksum, so that a secret written here is not copied when one follows.
+        self.0.reserve(len + 32);
         self.0.resize(start + len, 0);
         &mut self.0[start..]
     }

@@ -1,0 +1,253 @@
+//! Encrypted vectors: how they are made, refreshed, saved and loaded.
+
+use std::sync::{Arc, OnceLock};
+
+use num_bigint_dig::algorithms::jacobi;
+use num_bigint_dig::{BigInt, BigUint};
+
+use super::{MAX_VALUES, OwnerPublicKey, Packing, Plaintexts, PublicKey, Range};
+use crate::arith::{Nat, Residues};
+use crate::base::codec::{Reader, Writer};
+use crate::base::saved::{self, Kind};
+use crate::base::threads::spread;
+use crate::base::{Result, Rng, ensure};
+
+/// A vector of encrypted numbers. Its length and range are public. Clones are cheap.
+///
+/// The result of an operation is refreshed once, when it is first saved, exported or partially
+/// decrypted, so nobody who sees it can tell how it was computed.
+#[derive(Clone)]
+pub struct Ciphertexts {
+    pub(super) shape: Shape,
+    /// The Paillier ciphertexts, then their second halves if there is an owner.
+    pub(super) halves: Arc<[Residues]>,
+    /// The same plaintexts under randomness that may be shown.
+    shown: Arc<OnceLock<Arc<[Residues]>>>,
+}
+
+/// What is public about an encrypted vector.
+#[derive(Clone, Debug)]
+pub(super) struct Shape {
+    pub key: PublicKey,
+    pub owner: Option<OwnerPublicKey>,
+    pub range: Range,
+    pub packing: Packing,
+    pub len: usize,
+}
+
+impl Shape {
+    /// Encryptions of zero: gˣ, or (hˣ, gˣ) for an owner.
+    fn zeros(&self, rng: &mut Rng) -> Vec<Residues> {
+        let exponents = self.key.random_exponents(self.packing.plaintexts_for(self.len), rng);
+        let bases = self.owner.iter().map(OwnerPublicKey::h).chain([self.key.g()]);
+        bases.map(|base| base.pow(&self.key, &exponents)).collect()
+    }
+}
+
+impl PublicKey {
+    /// Encrypts each value in a ciphertext of its own.
+    pub fn encrypt(&self, values: &Plaintexts) -> Result<Ciphertexts> {
+        Ciphertexts::encrypt(self, None, values, Packing::single(self))
+    }
+
+    /// Encrypts many values in each ciphertext, in slots as wide as `room`: the range that sums and
+    /// multiples of the vector may reach. A result that could overflow a slot is refused.
+    pub fn encrypt_packed(&self, values: &Plaintexts, room: &Range) -> Result<Ciphertexts> {
+        Ciphertexts::encrypt(self, None, values, Packing::tightest(self, room)?)
+    }
+}
+
+impl OwnerPublicKey {
+    /// As [`PublicKey::encrypt`], in a form that this owner can also decrypt alone.
+    pub fn encrypt(&self, values: &Plaintexts) -> Result<Ciphertexts> {
+        Ciphertexts::encrypt(self.key(), Some(self), values, Packing::single(self.key()))
+    }
+
+    /// As [`PublicKey::encrypt_packed`], in a form that this owner can also decrypt alone.
+    pub fn encrypt_packed(&self, values: &Plaintexts, room: &Range) -> Result<Ciphertexts> {
+        Ciphertexts::encrypt(self.key(), Some(self), values, Packing::tightest(self.key(), room)?)
+    }
+}
+
+impl Ciphertexts {
+    pub(crate) fn encrypt(
+        key: &PublicKey,
+        owner: Option<&OwnerPublicKey>,
+        values: &Plaintexts,
+        packing: Packing,
+    ) -> Result<Self> {
+        packing.expect_room(key, values.range())?;
+        let (key, owner, range) = (key.clone(), owner.cloned(), values.range().clone());
+        let shape = Shape { key, owner, range, packing, len: values.len() };
+        let mut halves = shape.zeros(&mut Rng::new()?);
+        halves[0] = shape.key.add_plain(&halves[0], &packing.encode(&shape.key, values));
+        Self::fit_to_show(shape, halves)
+    }
+
+    /// The result of an operation, still to be refreshed.
+    pub(super) fn computed(shape: Shape, halves: Vec<Residues>) -> Result<Self> {
+        shape.packing.expect_room(&shape.key, &shape.range)?;
+        Ok(Self { shape, halves: halves.into(), shown: Arc::default() })
+    }
+
+    fn fit_to_show(shape: Shape, halves: Vec<Residues>) -> Result<Self> {
+        let this = Self::computed(shape, halves)?;
+        this.shown.get_or_init(|| this.halves.clone());
+        Ok(this)
+    }
+
+    /// The halves that may leave the library.
+    pub(super) fn shown(&self) -> Result<&[Residues]> {
+        if let Some(shown) = self.shown.get() {
+            return Ok(shown);
+        }
+        let refreshed = self.refresh()?;
+        Ok(self.shown.get_or_init(|| refreshed.halves))
+    }
+
+    /// The same values under fresh randomness.
+    pub fn refresh(&self) -> Result<Self> {
+        let zeros = self.shape.zeros(&mut Rng::new()?);
+        let halves = self.halves.iter().zip(&zeros).map(|(half, zero)| self.key().mod_n2().mul(half, zero));
+        Self::fit_to_show(self.shape.clone(), halves.collect())
+    }
+
+    /// The number of values.
+    pub fn len(&self) -> usize {
+        self.shape.len
+    }
+
+    /// Whether there are no values.
+    pub fn is_empty(&self) -> bool {
+        self.shape.len == 0
+    }
+
+    /// The range that every value lies in.
+    pub fn range(&self) -> &Range {
+        &self.shape.range
+    }
+
+    /// The shared key.
+    pub fn key(&self) -> &PublicKey {
+        &self.shape.key
+    }
+
+    /// The owner who can decrypt this vector alone, if there is one.
+    pub fn owner(&self) -> Option<&OwnerPublicKey> {
+        self.shape.owner.as_ref()
+    }
+
+    /// Whether the values sit in slots.
+    pub fn is_packed(&self) -> bool {
+        self.shape.packing != Packing::single(self.key())
+    }
+
+    pub(crate) fn packing(&self) -> Packing {
+        self.shape.packing
+    }
+
+    /// The Paillier ciphertexts, not refreshed.
+    pub(crate) fn residues(&self) -> &Residues {
+        &self.halves[0]
+    }
+
+    /// Needs an owner.
+    pub(super) fn owner_halves(&self) -> &Residues {
+        &self.halves[1]
+    }
+
+    /// Ciphertexts that a protocol computed under the shared key.
+    pub(crate) fn from_residues(
+        key: &PublicKey,
+        residues: Residues,
+        range: Range,
+        packing: Packing,
+        len: usize,
+    ) -> Result<Self> {
+        Self::computed(Shape { key: key.clone(), owner: None, range, packing, len }, vec![residues])
+    }
+
+    /// The values in this vector's decrypted plaintexts.
+    pub(super) fn decode(&self, plaintexts: &[Nat]) -> Result<Plaintexts> {
+        self.shape.packing.decode(self.key(), plaintexts, self.range(), self.len())
+    }
+
+    /// The saved form.
+    pub fn to_bytes(&self) -> Result<Vec<u8>> {
+        let shown = self.to_show()?;
+        Ok(saved::save(Kind::CIPHERTEXTS, self.key().id(), |writer| shown.write(writer)))
+    }
+
+    /// Loads the saved form of a vector under `key`.
+    pub fn from_bytes(key: &PublicKey, bytes: &[u8]) -> Result<Self> {
+        saved::load_under(Kind::CIPHERTEXTS, key.id(), bytes, |reader| Self::read(key, reader))
+    }
+
+    /// This vector, refreshed if need be, ready to be written.
+    pub(crate) fn to_show(&self) -> Result<Shown<'_>> {
+        Ok(Shown { shape: &self.shape, halves: self.shown()? })
+    }
+
+    pub(crate) fn read(key: &PublicKey, reader: &mut Reader) -> Result<Self> {
+        let (range, packing, len) = (Range::read(reader)?, Packing::read(key, reader)?, reader.size(MAX_VALUES)?);
+        let owner = reader.flag()?.then(|| OwnerPublicKey::read(key, reader)).transpose()?;
+        let halves =
+            (0..=usize::from(owner.is_some())).map(|_| key.read_ciphertexts(reader, packing.plaintexts_for(len)));
+        let halves = halves.collect::<Result<_>>()?;
+        Self::fit_to_show(Shape { key: key.clone(), owner, range, packing, len }, halves)
+    }
+
+    /// The values as ordinary Paillier ciphertexts: big-endian, each twice as long as N.
+    pub fn export(&self) -> Result<Vec<u8>> {
+        ensure!(!self.is_packed(), InvalidArgument, "a packed vector has no ciphertext for each value");
+        let mut writer = Writer::default();
+        self.key().write_ciphertexts(&mut writer, &self.shown()?[0]);
+        let mut bytes = writer.finish();
+        bytes.chunks_mut(2 * self.key().bytes()).for_each(<[u8]>::reverse);
+        Ok(bytes)
+    }
+
+    /// From the form that [`Self::export`] gives, made by any Paillier library under this modulus.
+    /// The caller vouches for the range.
+    pub fn import(key: &PublicKey, range: &Range, bytes: &[u8]) -> Result<Self> {
+        let (width, len) = (2 * key.bytes(), bytes.len() / (2 * key.bytes()));
+        ensure!(bytes.len() == len * width, InvalidArgument, "each ciphertext under this key takes {width} bytes");
+        ensure!(len <= MAX_VALUES, InvalidArgument, "a vector holds at most {MAX_VALUES} values");
+        let integers: Vec<_> = bytes.chunks(width).map(Nat::from_be_bytes).collect();
+        let (ring, residues) = (key.mod_n2(), key.checked(&integers)?);
+
+        // Refreshing keeps a ciphertext's Jacobi symbol, which could then betray the parity of a secret
+        // factor. A fixed encryption of zero with symbol −1 makes every symbol 1.
+        let n = BigInt::from(key.n_public().clone());
+        let is_minus = |value: BigUint| jacobi(&value.into(), &n) == -1;
+        let t = (2u128..).find(|&t| is_minus(t.into())).expect("N is not a square");
+        let zero = ring.pow_public(&ring.enter(&[t.into()]), key.n_public());
+        let minus = spread(integers.iter(), |c| is_minus(c.to_public()));
+        let fixed = ring.mul(&residues, &ring.gather_public(&zero, len, |index| usize::from(!minus[index])));
+        let shape = Shape { key: key.clone(), owner: None, range: range.clone(), packing: Packing::single(key), len };
+        Self::fit_to_show(shape, vec![fixed])
+    }
+}
+
+/// A vector whose randomness tells nothing. Only this can be written out.
+pub(crate) struct Shown<'c> {
+    shape: &'c Shape,
+    halves: &'c [Residues],
+}
+
+impl Shown<'_> {
+    pub fn write(&self, writer: &mut Writer) {
+        let Shape { key, owner, range, packing, len } = self.shape;
+        range.write(writer);
+        packing.write(writer);
+        writer.size(*len).flag(owner.is_some());
+        owner.iter().for_each(|owner| owner.write(writer));
+        self.halves.iter().for_each(|half| key.write_ciphertexts(writer, half));
+    }
+}
+
+impl std::fmt::Debug for Ciphertexts {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Ciphertexts({} values, {}, key {})", self.len(), self.range(), self.key().id())
+    }
+}

@@ -1,0 +1,27 @@
+//! Threshold Paillier encryption of vectors of numbers. docs/cryptosystem.md has the mathematics.
+
+mod ciphertexts;
+mod combine;
+mod decimal;
+#[cfg(test)]
+pub(crate) mod fixtures;
+mod operations;
+mod owner_key;
+mod packing;
+mod plaintexts;
+mod public_key;
+mod range;
+mod secret_key;
+mod threshold;
+
+pub use ciphertexts::Ciphertexts;
+pub use combine::Combined;
+pub(crate) use combine::combine;
+pub use owner_key::{OwnerPublicKey, OwnerSecretKey};
+pub(crate) use packing::Packing;
+pub use plaintexts::{MAX_VALUES, Plaintexts};
+pub use public_key::{DEFAULT_KEY_BITS, PublicKey};
+pub use range::Range;
+pub use secret_key::SecretKey;
+pub(crate) use threshold::Split;
+pub use threshold::{KeyShare, Partial};

@@ -1,0 +1,227 @@
+//! The public key (N, g), and what it does to single plaintexts and ciphertexts.
+
+use std::sync::{Arc, OnceLock};
+
+use num_bigint_dig::algorithms::jacobi;
+use num_bigint_dig::{BigInt, BigUint};
+use num_integer::Integer;
+use num_traits::One;
+
+use super::range::magnitude;
+use crate::arith::{Comb, Nat, Residues, Ring, primes};
+use crate::base::codec::{Reader, Writer};
+use crate::base::saved::{self, Kind};
+use crate::base::{KeyId, Result, Rng, ensure, error};
+
+/// The key size to use unless there is a reason for another.
+pub const DEFAULT_KEY_BITS: usize = 3072;
+
+pub(super) fn expect_key_size(bits: usize) -> Result<()> {
+    ensure!([2048, 3072, 4096].contains(&bits), InvalidArgument, "a key has 2048, 3072 or 4096 bits, not {bits}");
+    Ok(())
+}
+
+/// The key that every party shares. Clones are cheap.
+#[derive(Clone)]
+pub struct PublicKey(Arc<Parts>);
+
+struct Parts {
+    id: KeyId,
+    modulus: BigUint,
+    n: Nat,
+    g: FixedBase,
+    mod_n: Ring,
+    mod_n2: Ring,
+}
+
+/// An N-th residue modulo N² whose short powers randomise ciphertexts: g, or an owner's h.
+pub(super) struct FixedBase {
+    pub value: Nat,
+    comb: OnceLock<Comb>,
+}
+
+impl FixedBase {
+    /// Refuses a base whose powers would not hide what they should.
+    pub fn new(value: Nat, n: &BigUint) -> Result<Self> {
+        let base = value.to_public();
+        let symbol = jacobi(&base.clone().into(), &n.clone().into());
+        ensure!(base < n * n && symbol == 1, InvalidArgument, "the key's base is not a unit of Jacobi symbol 1");
+        ensure!(!(&base * &base % n).is_one(), InvalidArgument, "the key's base has order 1 or 2");
+        Ok(Self { value, comb: OnceLock::new() })
+    }
+
+    pub fn pow(&self, key: &PublicKey, exponents: &[Nat]) -> Residues {
+        let comb = self.comb.get_or_init(|| Comb::new(key.mod_n2(), &self.value, key.exponent_bits()));
+        comb.pow(key.mod_n2(), exponents)
+    }
+}
+
+impl PublicKey {
+    /// From N and g as big-endian integers. A modulus that is visibly not a product of two large
+    /// primes is refused.
+    pub fn from_parts(modulus: &[u8], generator: &[u8]) -> Result<Self> {
+        ensure!(modulus.len().max(generator.len()) <= 2048, InvalidArgument, "the key's numbers are too long");
+        Self::new(BigUint::from_bytes_be(modulus), Nat::from_be_bytes(generator))
+    }
+
+    pub(super) fn new(modulus: BigUint, g: Nat) -> Result<Self> {
+        expect_key_size(modulus.bits())?;
+        let n = Nat::from_public(&modulus);
+        ensure!(modulus.is_odd(), InvalidArgument, "the modulus is even");
+        ensure!(!primes::has_small_factor_public(&n), InvalidArgument, "the modulus has a small factor");
+        let root = modulus.sqrt();
+        ensure!(&root * &root != modulus, InvalidArgument, "the modulus is a square");
+        ensure!(primes::passing_fermat(std::slice::from_ref(&n)).is_empty(), InvalidArgument, "the modulus is prime");
+        let g = FixedBase::new(g, &modulus)?;
+
+        let mut id = blake3::Hasher::new_derive_key("veilfit key id");
+        id.update(&modulus.to_bytes_le()).update(&g.value.to_public().to_bytes_le());
+        let (mod_n, mod_n2) = (Ring::modulo(&n), Ring::modulo_square(&n));
+        Ok(Self(Arc::new(Parts { id: KeyId(id.finalize().into()), modulus, n, g, mod_n, mod_n2 })))
+    }
+
+    /// The fingerprint that everything made under this key carries.
+    pub fn id(&self) -> KeyId {
+        self.0.id
+    }
+
+    /// The length of N.
+    pub fn bits(&self) -> usize {
+        self.0.n.capacity()
+    }
+
+    /// N, big-endian.
+    pub fn modulus(&self) -> Vec<u8> {
+        self.0.modulus.to_bytes_be()
+    }
+
+    /// g, big-endian. It randomises ciphertexts; the plaintext's base is always 1 + N.
+    pub fn generator(&self) -> Vec<u8> {
+        self.0.g.value.to_public().to_bytes_be()
+    }
+
+    /// The saved form.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        self.save(Kind::PUBLIC_KEY, |_| ())
+    }
+
+    /// Loads the saved form.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        Self::load(Kind::PUBLIC_KEY, bytes, |key, _| Ok(key))
+    }
+
+    /// Saves an object that carries this key with it.
+    pub(crate) fn save(&self, kind: Kind, write: impl FnOnce(&mut Writer)) -> Vec<u8> {
+        saved::save(kind, self.id(), |writer| {
+            self.0.n.write(writer.size(self.bits()), self.bytes());
+            self.0.g.value.write(writer, 2 * self.bytes());
+            write(writer);
+        })
+    }
+
+    /// Loads an object that carries its key with it.
+    pub(crate) fn load<T>(kind: Kind, bytes: &[u8], read: impl FnOnce(Self, &mut Reader) -> Result<T>) -> Result<T> {
+        saved::load(kind, bytes, |id, reader| {
+            let bits = reader.size(1 << 16)?;
+            expect_key_size(bits)?;
+            let key = Self::new(Nat::read(reader, bits / 8)?.to_public(), Nat::read(reader, bits / 4)?)?;
+            ensure!(key.id() == id, Format, "the saved key does not match its id");
+            read(key, reader)
+        })
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.bits() / 8
+    }
+
+    /// The length of the short exponents that randomise.
+    pub(super) fn exponent_bits(&self) -> usize {
+        self.bits() / 2
+    }
+
+    /// The length of a mask over a whole plaintext. Two such numbers add up to less than N.
+    pub(crate) fn mask_bits(&self) -> usize {
+        self.bits() - 2
+    }
+
+    pub(crate) fn n(&self) -> &Nat {
+        &self.0.n
+    }
+
+    pub(super) fn n_public(&self) -> &BigUint {
+        &self.0.modulus
+    }
+
+    pub(super) fn g(&self) -> &FixedBase {
+        &self.0.g
+    }
+
+    pub(crate) fn mod_n(&self) -> &Ring {
+        &self.0.mod_n
+    }
+
+    pub(crate) fn mod_n2(&self) -> &Ring {
+        &self.0.mod_n2
+    }
+
+    /// A public integer modulo N.
+    pub(crate) fn residue(&self, value: &BigInt) -> Nat {
+        Nat::from_public(&magnitude(&value.mod_floor(&self.0.modulus.clone().into()))).resized(self.bits())
+    }
+
+    /// Secret integers modulo N.
+    pub(crate) fn reduce(&self, values: &[Nat]) -> Vec<Nat> {
+        self.mod_n().leave(&self.mod_n().enter(values))
+    }
+
+    pub(super) fn random_exponents(&self, count: usize, rng: &mut Rng) -> Vec<Nat> {
+        (0..count).map(|_| Nat::random(self.exponent_bits(), rng)).collect()
+    }
+
+    /// (1 + mN)·gˣ for each plaintext m below N, with a fresh x.
+    pub(crate) fn encrypt_residues(&self, plaintexts: &[Nat], rng: &mut Rng) -> Residues {
+        self.add_plain(&self.g().pow(self, &self.random_exponents(plaintexts.len(), rng)), plaintexts)
+    }
+
+    /// Adds a plaintext below N to each ciphertext, without refreshing it.
+    pub(crate) fn add_plain(&self, ciphertexts: &Residues, plaintexts: &[Nat]) -> Residues {
+        self.mod_n2().mul(ciphertexts, &self.mod_n2().one_plus_n_times(plaintexts))
+    }
+
+    /// Ciphertexts of the negatives.
+    pub(crate) fn negate(&self, ciphertexts: &Residues) -> Residues {
+        self.mod_n2().invert(ciphertexts).expect("ciphertexts are checked to be units")
+    }
+
+    /// Ciphertexts from outside, once they are known to be units below N². Using a key on anything
+    /// else could give the key away.
+    pub(crate) fn checked(&self, ciphertexts: &[Nat]) -> Result<Residues> {
+        let n_squared = self.n().mul(self.n());
+        if let Some(index) = ciphertexts.iter().position(|c| !c.less_than(&n_squared).to_bool()) {
+            return Err(error!(Format, "a ciphertext is not below N²").at(index));
+        }
+        let residues = self.mod_n2().enter(ciphertexts);
+        ensure!(self.mod_n2().are_units(&residues), Format, "a ciphertext is zero or shares a factor with N");
+        Ok(residues)
+    }
+
+    pub(crate) fn write_ciphertexts(&self, writer: &mut Writer, ciphertexts: &Residues) {
+        Nat::write_all(writer, &self.mod_n2().leave(ciphertexts), 2 * self.bytes());
+    }
+
+    pub(crate) fn read_ciphertexts(&self, reader: &mut Reader, count: usize) -> Result<Residues> {
+        self.checked(&Nat::read_all(reader, count, 2 * self.bytes())?)
+    }
+}
+
+impl PartialEq for PublicKey {
+    fn eq(&self, other: &Self) -> bool {
+        self.id() == other.id()
+    }
+}
+
+impl std::fmt::Debug for PublicKey {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "PublicKey({}, {} bits)", self.id(), self.bits())
+    }
+}

@@ -1,0 +1,100 @@
+//! The whole secret key, which only the dealer ever has.
+
+use zeroize::Zeroizing;
+
+use super::public_key::expect_key_size;
+use super::{Ciphertexts, Plaintexts, PublicKey};
+use crate::arith::{Nat, Ring, primes};
+use crate::base::saved::Kind;
+use crate::base::{Result, Rng, ensure, error, redacted};
+
+/// The factors of N. Wiped on drop.
+pub struct SecretKey {
+    public: PublicKey,
+    factors: [Factor; 2],
+}
+redacted!(SecretKey);
+
+/// What decryption needs of one prime p, where N = pq.
+struct Factor {
+    p: Nat,
+    mod_p2: Ring,
+    /// −1/q modulo p, and 0 modulo q.
+    weight: Nat,
+}
+
+impl Factor {
+    fn new(p: &Nat, q: &Nat) -> Result<Self> {
+        let inverse = q.invert(p).ok_or_else(|| error!(Format, "the key's factors are not coprime"))?;
+        let weight = p.wrapping_sub(&inverse.mul(&inverse).rem(p)).mul(q);
+        Ok(Self { p: p.clone(), mod_p2: Ring::modulo_square(p), weight })
+    }
+
+    /// The part of each plaintext m that is m modulo p and 0 modulo q, from c^(p−1) ≡ 1 − mqp (mod p²).
+    fn decrypt(&self, ciphertexts: &[Nat]) -> Vec<Nat> {
+        let ring = &self.mod_p2;
+        let powers = ring.pow(&ring.enter(ciphertexts), &self.p.wrapping_sub(&1.into()), self.p.capacity());
+        ring.map_digits(&powers, |_, minus_mq| minus_mq.mul(&self.weight))
+    }
+}
+
+impl SecretKey {
+    /// A new key of 2048, 3072 or 4096 bits, from two safe primes.
+    pub fn generate(bits: usize) -> Result<Self> {
+        expect_key_size(bits)?;
+        let rng = &mut Rng::new()?;
+        let (p, q) = (primes::safe_prime(bits / 2, rng), primes::safe_prime(bits / 2, rng));
+        let n = p.mul(&q);
+
+        // g = (−y²)ᴺ generates the N-th residues of Jacobi symbol 1.
+        let (ring, y) = (Ring::modulo_square(&n), Nat::random(2 * bits, rng).rem(&n));
+        let minus_square = ring.enter(&[n.wrapping_sub(&y.mul(&y).rem(&n))]);
+        let g = ring.leave(&ring.pow_public(&minus_square, &n.to_public())).remove(0);
+        Self::new(PublicKey::new(n.to_public(), g)?, &p, &q)
+    }
+
+    fn new(public: PublicKey, p: &Nat, q: &Nat) -> Result<Self> {
+        ensure!(p.mul(q).equals(public.n()).to_bool(), Format, "the key's factors do not multiply to its modulus");
+        Ok(Self { public, factors: [Factor::new(p, q)?, Factor::new(q, p)?] })
+    }
+
+    /// The public key.
+    pub fn public_key(&self) -> &PublicKey {
+        &self.public
+    }
+
+    /// Decrypts any vector under this key, those under an owner's key included.
+    pub fn decrypt(&self, ciphertexts: &Ciphertexts) -> Result<Plaintexts> {
+        self.public.id().expect(ciphertexts.key().id(), "the vector")?;
+        let integers = self.public.mod_n2().leave(ciphertexts.residues());
+        let [modulo_p, modulo_q] = self.factors.each_ref().map(|factor| factor.decrypt(&integers));
+        let sums: Vec<_> = modulo_p.iter().zip(&modulo_q).map(|(a, b)| a.add(b)).collect();
+        ciphertexts.decode(&self.public.reduce(&sums))
+    }
+
+    /// p′q′, the order of the squares modulo N, where p = 2p′ + 1 and q = 2q′ + 1 are safe primes.
+    pub(super) fn order_of_squares(&self) -> Result<Nat> {
+        let [p, q] = self.factors.each_ref().map(|factor| &factor.p);
+        ensure!(
+            p.is_safe_prime_vartime() && q.is_safe_prime_vartime(),
+            InvalidArgument,
+            "only a key of safe primes can be split"
+        );
+        Ok(p.slice(1, p.capacity()).mul(&q.slice(1, q.capacity())))
+    }
+
+    /// The saved form. It is not encrypted.
+    pub fn to_bytes(&self) -> Zeroizing<Vec<u8>> {
+        Zeroizing::new(self.public.save(Kind::SECRET_KEY, |writer| {
+            self.factors.iter().for_each(|factor| factor.p.write(writer, self.public.bytes() / 2));
+        }))
+    }
+
+    /// Loads the saved form.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        PublicKey::load(Kind::SECRET_KEY, bytes, |public, reader| {
+            let factors = Nat::read_all(reader, 2, public.bytes() / 2)?;
+            Self::new(public, &factors[0], &factors[1])
+        })
+    }
+}
