@@ -2,11 +2,11 @@
 
 mod arith;
 mod base;
+mod link;
 mod paillier;
+mod shares;
 
 pub use arith::kernel_name;
 pub use base::{Error, ErrorKind, KeyId, Result, set_threads, threads};
-pub use paillier::{
-    Ciphertexts, Combined, DEFAULT_KEY_BITS, KeyShare, MAX_VALUES, OwnerPublicKey, OwnerSecretKey, Partial, Plaintexts,
-    PublicKey, Range, SecretKey,
-};
+pub use link::*;
+pub use paillier::*;

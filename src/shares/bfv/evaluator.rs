@@ -1,0 +1,120 @@
+//! The party with the vectors.
+
+use std::array;
+
+use zeroize::Zeroizing;
+
+use super::prime::wide;
+use super::ring::{LIMBS, RING, switch};
+use super::sample::{self, Flood};
+use super::shape::Shape;
+use super::wire::{Ciphertext, pack, read_ciphertext};
+use super::{DEGREE, Secret};
+use crate::base::codec::{Writer, decode};
+use crate::base::{Result, Rng, ensure, redacted};
+
+/// Multiplies the holder's encrypted matrix by vectors.
+pub(crate) struct Evaluator {
+    shape: Shape,
+    public_key: Ciphertext,
+    /// For each tile and prime, the values of (c₀, c₁): all blocks at one root, then all at the next.
+    tiles: Vec<[Vec<[i64; 2]>; LIMBS]>,
+    pieces_added: usize,
+}
+
+redacted!(Evaluator);
+
+/// One tile's results modulo one prime: a coefficient of c₀ for each row, and all of c₁.
+pub(super) struct Product {
+    pub c0: Secret,
+    pub c1: Secret,
+}
+
+impl Evaluator {
+    pub fn new(shape: Shape, public_key: &[u8]) -> Result<Self> {
+        let public_key = decode(public_key, read_ciphertext)?;
+        let tiles = shape.tiles().map(|_| array::from_fn(|_| vec![[0; 2]; DEGREE * shape.blocks()])).collect();
+        Ok(Self { shape, public_key, tiles, pieces_added: 0 })
+    }
+
+    /// Takes the next piece of the encrypted matrix. A refused piece changes nothing.
+    pub fn add_piece(&mut self, piece: &[u8]) -> Result<()> {
+        ensure!(self.pieces_added < self.shape.pieces(), Format, "the encrypted matrix has a piece too many");
+        let places = || self.shape.piece(self.pieces_added);
+        let ciphertexts: Vec<_> = decode(piece, |reader| places().map(|_| read_ciphertext(reader)).collect())?;
+        for ((tile, block), ciphertext) in places().zip(ciphertexts) {
+            for (stored, values) in self.tiles[tile].iter_mut().zip(ciphertext) {
+                stored.chunks_exact_mut(self.shape.blocks()).zip(values).for_each(|(root, value)| root[block] = value);
+            }
+        }
+        self.pieces_added += 1;
+        Ok(())
+    }
+
+    /// The reply for the holder, and the evaluator's share of each row of the product, below 2ʷ.
+    /// Bits of `vector` above the width are ignored.
+    pub fn multiply(&self, vector: &[u64], rng: &mut Rng) -> (Vec<u8>, Zeroizing<Vec<u64>>) {
+        let shape = self.shape;
+        assert_eq!(self.pieces_added, shape.pieces(), "the encrypted matrix is incomplete");
+        assert_eq!(vector.len(), shape.columns, "the vector has another length");
+        let vector = self.transform(vector);
+        let mut shares = rng.vec::<u64>(shape.rows);
+        shares.iter_mut().for_each(|share| *share = shape.wrap(*share));
+
+        let (mut reply, bits) = (Writer::with_capacity(shape.reply_bytes()), shape.reply_bits());
+        for (tile, rows) in shape.tiles().enumerate() {
+            let mut product = self.product(tile, rows.len(), &vector, rng);
+            self.hide(&mut product, &shares[rows], rng);
+            let c0 = switch(product.each_ref().map(|limb| &limb.c0[..]), bits);
+            let c1 = switch(product.each_ref().map(|limb| &limb.c1[..]), bits);
+            pack(&mut reply, c0.chain(c1), bits);
+        }
+        (reply.finish(), shares)
+    }
+
+    /// The values of each block of the centred vector, as a polynomial in X^stride.
+    pub(super) fn transform(&self, vector: &[u64]) -> [Secret; LIMBS] {
+        let (spare, blocks) = (64 - self.shape.width, self.shape.blocks());
+        let centred = |column| vector.get(column).map_or(0, |&x: &u64| (x << spare) as i64 >> spare);
+        RING.each_ref().map(|limb| limb.transform.forward((0..self.shape.slots() * blocks).map(centred), blocks))
+    }
+
+    /// The sum of each block's ciphertext times its part of the vector, plus u·(public key) + (0, e).
+    /// That fresh encryption of zero makes c₁ independent of the vector.
+    pub(super) fn product(
+        &self,
+        tile: usize,
+        rows: usize,
+        vector: &[Secret; LIMBS],
+        rng: &mut Rng,
+    ) -> [Product; LIMBS] {
+        let (u, error) = (sample::ternary(rng), sample::error(rng));
+        let (blocks, stride_bits) = (self.shape.blocks(), self.shape.stride().ilog2());
+        array::from_fn(|l| {
+            let (prime, transform) = (RING[l].prime, &RING[l].transform);
+            let u = transform.forward(u.iter().copied(), 1);
+            let [mut c0, mut c1] = array::from_fn(|_| Secret::new(vec![0; DEGREE]));
+            for (root, matrix) in self.tiles[tile][l].chunks_exact(blocks).enumerate() {
+                // At most 2¹² terms, each below 2⁵⁴·(2⁵⁹ + 2⁵⁸), stay below 2¹²⁶ and reduce to below 2⁶².
+                let mut sums = self.public_key[l][root].map(|key| wide(key, u[root]));
+                for (entry, &x) in matrix.iter().zip(&vector[l][(root >> stride_bits) * blocks..]) {
+                    sums = [sums[0] + wide(entry[0], x), sums[1] + wide(entry[1], x)];
+                }
+                [c0[root], c1[root]] = sums.map(|sum| prime.reduce(sum));
+            }
+            let (c0, mut c1) = (transform.inverse(c0, rows), transform.inverse(c1, DEGREE));
+            c1.iter_mut().zip(error.iter()).for_each(|(c, e)| *c += e);
+            Product { c0, c1 }
+        })
+    }
+
+    /// Takes the evaluator's shares off the results and floods their noise.
+    fn hide(&self, product: &mut [Product; LIMBS], shares: &[u64], rng: &mut Rng) {
+        let flood = Flood::new(shares.len(), self.shape.flood_bits(), rng);
+        for (limb, product) in RING.iter().zip(product) {
+            for ((c0, share), flood) in product.c0.iter_mut().zip(shares).zip(flood.residues(limb.prime)) {
+                *c0 += limb.encode(share.wrapping_neg(), self.shape.width) + flood;
+            }
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! Everything that follows from the public dimensions: layout, noise budget and message sizes.
+
+use std::ops::Range;
+
+use super::DEGREE;
+use super::ring::MODULUS_BITS;
+use super::sample::ERROR_BOUND;
+use super::wire::packed_bytes;
+use crate::base::{MASK_MARGIN, Result, ensure};
+
+/// Keeps a tile within 2¹² blocks, whose products add up in an `i128`.
+const MAX_ENTRIES: usize = 1 << 24;
+
+/// The statistical margin holds for 2^LIFETIME_BITS replies taken together.
+const LIFETIME_BITS: u32 = 20;
+
+/// The bits that a reply keeps below the result, for the flood and for rounding errors.
+pub(super) const GUARD_BITS: u32 = 14;
+
+const CIPHERTEXTS_PER_PIECE: usize = 32;
+
+/// The dimensions of a matrix and the width of its entries.
+///
+/// Rows are cut into *tiles*, each with its own part of a reply. A tile's columns are dealt in turn
+/// to its *blocks*, each of which is one ciphertext.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Shape {
+    pub(super) rows: usize,
+    pub(super) columns: usize,
+    pub(super) width: u32,
+}
+
+impl Shape {
+    /// The shape of a matrix with entries modulo 2^`width`.
+    pub fn new(rows: usize, columns: usize, width: u32) -> Result<Self> {
+        ensure!((2..=60).contains(&width), Range, "a matrix product takes values of 2 to 60 bits, not {width}");
+        ensure!(
+            (1..=MAX_ENTRIES).contains(&rows.saturating_mul(columns)),
+            InvalidArgument,
+            "an encrypted matrix has 1 to {MAX_ENTRIES} entries, not {rows} × {columns}"
+        );
+        let shape = Self { rows, columns, width };
+        let noise_bits = (shape.noise_bound() * rows as u128).ilog2() + 1;
+        ensure!(
+            noise_bits + LIFETIME_BITS + MASK_MARGIN as u32 <= shape.flood_bits(),
+            Range,
+            "the noise of a {rows} × {columns} product of {width}-bit values is too large to hide"
+        );
+        Ok(shape)
+    }
+
+    /// How many messages the encrypted matrix takes. Each is shorter than 7 MiB.
+    pub fn pieces(self) -> usize {
+        self.ciphertexts().div_ceil(CIPHERTEXTS_PER_PIECE)
+    }
+
+    /// The length of every reply.
+    pub fn reply_bytes(self) -> usize {
+        self.tiles().map(|rows| packed_bytes(DEGREE + rows.len(), self.reply_bits())).sum()
+    }
+
+    /// How many coefficients a column takes in a ciphertext.
+    pub(super) fn stride(self) -> usize {
+        self.rows.next_power_of_two().min(DEGREE)
+    }
+
+    /// How many columns a ciphertext has room for.
+    pub(super) fn slots(self) -> usize {
+        DEGREE / self.stride()
+    }
+
+    pub(super) fn blocks(self) -> usize {
+        self.columns.div_ceil(self.slots())
+    }
+
+    /// The rows of each tile.
+    pub(super) fn tiles(self) -> impl ExactSizeIterator<Item = Range<usize>> {
+        (0..self.rows).step_by(self.stride()).map(move |first| first..self.rows.min(first + self.stride()))
+    }
+
+    fn ciphertexts(self) -> usize {
+        self.tiles().len() * self.blocks()
+    }
+
+    /// The tile and the block of each ciphertext in a piece.
+    pub(super) fn piece(self, piece: usize) -> impl ExactSizeIterator<Item = (usize, usize)> {
+        let first = piece * CIPHERTEXTS_PER_PIECE;
+        let numbers = first..self.ciphertexts().min(first + CIPHERTEXTS_PER_PIECE);
+        numbers.map(move |number| (number / self.blocks(), number % self.blocks()))
+    }
+
+    /// The largest distance of a result, before flooding, from its exact encoding.
+    pub(super) fn noise_bound(self) -> u128 {
+        let error = u128::from(ERROR_BOUND);
+        let product = (self.columns as u128 * (error + 1)) << (self.width - 1);
+        let fresh_zero = 2 * DEGREE as u128 * error;
+        product + fresh_zero + 1
+    }
+
+    /// Floods lie within ±2^flood_bits, a quarter of what decryption tolerates.
+    pub(super) fn flood_bits(self) -> u32 {
+        MODULUS_BITS - self.width - 3
+    }
+
+    /// The size of a coefficient in a reply.
+    pub(super) fn reply_bits(self) -> u32 {
+        self.width + GUARD_BITS
+    }
+
+    /// `value` modulo 2ʷ.
+    pub(super) fn wrap(self, value: u64) -> u64 {
+        value & ((1 << self.width) - 1)
+    }
+}

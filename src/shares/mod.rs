@@ -1,0 +1,3 @@
+//! Two-party computation on additive shares.
+
+mod bfv;
