@@ -1,0 +1,151 @@
+//! One server's end of its links. It keeps them between tasks and lends them to one task at a time.
+
+use std::sync::{Arc, Mutex};
+use std::{fmt, process};
+
+use super::channel::Pair;
+use super::net::Links;
+use super::peer::Peer;
+use super::{Identity, Net, Role, Roster, Task, lock};
+use crate::base::{Result, ensure, error};
+
+/// A server's links to the others on its roster. Clones share them.
+///
+/// Links open when a task first needs them and stay up for later tasks. An endpoint runs one task
+/// at a time; a host that wants more makes more endpoints, each with connections of its own.
+/// A forked child inherits no link.
+#[derive(Clone)]
+pub struct Endpoint(Arc<Server>);
+
+struct Server {
+    name: String,
+    role: Role,
+    identity: Identity,
+    roster: Mutex<Roster>,
+    shelf: Mutex<Shelf>,
+}
+
+/// Where the links wait between tasks.
+struct Shelf {
+    /// The process that may use them. Any other would repeat its nonces.
+    process: u32,
+    /// `None` while a task has them.
+    links: Option<Links>,
+}
+
+impl Endpoint {
+    /// The endpoint of the server that `roster` lists under `identity`. The roster needs a store and a lead.
+    pub fn new(identity: &Identity, roster: &Roster) -> Result<Self> {
+        let complete = roster.store().is_some() && roster.named(Role::Lead).next().is_some();
+        ensure!(complete, InvalidArgument, "a roster needs a store and a lead before links can open");
+        let me = roster.servers().find(|server| server.identity == identity.public());
+        let me = me.ok_or_else(|| error!(Refused, "this identity is not a server on the roster"))?;
+        let endpoint = Self(Arc::new(Server {
+            name: me.name.clone(),
+            role: me.role,
+            identity: identity.clone(),
+            roster: Mutex::new(roster.clone()),
+            shelf: Mutex::new(Shelf { process: process::id(), links: None }),
+        }));
+        lock(&endpoint.0.shelf).links = Some(endpoint.no_links());
+        Ok(endpoint)
+    }
+
+    /// Adopts a roster with other owners, even while a task runs. The key and the servers must be the same.
+    pub fn set_roster(&self, roster: &Roster) -> Result<()> {
+        let mut current = lock(&self.0.roster);
+        current.key_id().expect(roster.key_id(), "the new roster")?;
+        let same_servers = current.servers().eq(roster.servers());
+        ensure!(same_servers, InvalidArgument, "the new roster has other servers, which takes a new endpoint");
+        *current = roster.clone();
+        Ok(())
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    pub(crate) fn role(&self) -> Role {
+        self.0.role
+    }
+
+    pub(crate) fn identity(&self) -> &Identity {
+        &self.0.identity
+    }
+
+    /// The roster as it is now.
+    pub(crate) fn roster(&self) -> Roster {
+        lock(&self.0.roster).clone()
+    }
+
+    /// Makes a task of `protocol`, unless one is running.
+    pub(crate) fn start<T, F>(&self, protocol: impl FnOnce(Net) -> F) -> Result<Task<T>>
+    where
+        T: Send + 'static,
+        F: Future<Output = Result<T>> + Send + 'static,
+    {
+        let lease = self.lend()?;
+        let (net, protocol) = (lease.net.clone(), protocol(lease.net.clone()));
+        Ok(Task::new(lease, async move { net.conclude(protocol.await).await }))
+    }
+
+    fn lend(&self) -> Result<Lease> {
+        let (mut shelf, process) = (lock(&self.0.shelf), process::id());
+        if shelf.process != process {
+            *shelf = Shelf { process, links: Some(self.no_links()) };
+        }
+        let links = shelf.links.take().ok_or_else(|| error!(Busy, "{} is already running a task", self.name()))?;
+        Ok(Lease { net: Net::new(self.clone(), links), endpoint: self.clone(), process })
+    }
+
+    fn no_links(&self) -> Links {
+        let roster = self.roster();
+        let charter = blake3::hash(&roster.charter());
+        let peers = roster.servers().filter(|server| server.name != self.name()).map(|server| {
+            let pair = Pair {
+                me: self.name().to_owned(),
+                peer: server.name.clone(),
+                identity: self.identity().clone(),
+                peer_identity: server.identity.clone(),
+                charter,
+            };
+            Peer::new(pair, self.role(), server.role)
+        });
+        Links::new(peers.collect())
+    }
+
+    /// Makes the links look inherited from another process.
+    #[cfg(test)]
+    pub(super) fn pretend_forked(&self) {
+        lock(&self.0.shelf).process ^= 1;
+    }
+}
+
+impl fmt::Debug for Endpoint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Endpoint").field(&self.name()).finish()
+    }
+}
+
+/// A task's hold on the links. Dropping it gives back those that are fit for another task.
+pub(super) struct Lease {
+    pub net: Net,
+    endpoint: Endpoint,
+    pub process: u32,
+}
+
+impl Lease {
+    /// Whether the task began in another process.
+    pub fn is_inherited(&self) -> bool {
+        self.process != process::id()
+    }
+}
+
+impl Drop for Lease {
+    fn drop(&mut self) {
+        if !self.is_inherited() {
+            let links = self.net.links().end_task();
+            lock(&self.endpoint.0.shelf).links = Some(links);
+        }
+    }
+}

@@ -1,0 +1,34 @@
+//! Who the parties are, and how the servers among them talk.
+//!
+//! A protocol is an `async fn` over a [`Net`]. An [`Endpoint`] starts it as a [`Task`], and the
+//! host carries that task's messages. Below `net`, `peer` keeps the links to one other server,
+//! `channel` seals one link, and `wire` lays out the bytes.
+
+mod channel;
+mod endpoint;
+mod identity;
+mod local;
+mod net;
+mod peer;
+mod roster;
+mod suite;
+mod task;
+#[cfg(test)]
+pub(crate) mod testing;
+#[cfg(test)]
+mod tests;
+mod wire;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+pub use endpoint::Endpoint;
+pub use identity::{Identity, PublicIdentity};
+pub use local::{Fate, LocalNetwork, Observed, Traffic};
+pub(crate) use net::Net;
+pub use roster::{Role, Roster};
+pub use task::{Event, Task};
+
+/// Locks even after a panic, so that dropping the task that panicked still discards its links.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
