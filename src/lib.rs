@@ -1,12 +1,26 @@
 //! Train and use models on encrypted data, between parties that do not trust each other.
+//!
+//! A *dealer* makes a [`SecretKey`], splits it into [`KeyShare`]s and forgets it. [`Owner`]s encrypt their
+//! data and go offline. The [`Store`] keeps the ciphertexts and computes on them with the [`Node`]s. Each
+//! such computation is a [`Task`], whose messages the host carries; [`LocalNetwork`] is a host for one process.
+//!
+//! The modules are layers. Each uses only those before it: `base`, `arith`, `paillier`, `link`, `shares`,
+//! `protocols`, `learn`, `ffi`.
+
+#[cfg(not(all(target_endian = "little", target_pointer_width = "64")))]
+compile_error!("veilfit needs a 64-bit little-endian target");
 
 mod arith;
 mod base;
+mod learn;
 mod link;
 mod paillier;
+mod protocols;
 mod shares;
 
 pub use arith::kernel_name;
 pub use base::{Error, ErrorKind, KeyId, Result, set_threads, threads};
+pub use learn::*;
 pub use link::*;
 pub use paillier::*;
+pub use protocols::*;

@@ -138,11 +138,19 @@ impl Nat {
         part
     }
 
-    /// Writes `part` at bit `offset`, where there must be zeros.
-    pub fn set_slice(&mut self, offset: usize, part: &Self) {
-        for (index, &word) in part.0.as_words().iter().enumerate() {
-            self.set_field(offset + 64 * index, word);
+    /// Adds `part·2^shift`, modulo the capacity.
+    pub fn add_shifted(&mut self, part: &Self, shift: usize) {
+        let mut carry = 0;
+        for (index, word) in self.0.as_mut_words().iter_mut().skip(shift / 64).enumerate() {
+            let shifted = u128::from(part.word(index)) << (shift % 64);
+            let sum = u128::from(*word).wrapping_add(carry).wrapping_add((shifted as u64).into());
+            (*word, carry) = (sum as u64, (sum >> 64).wrapping_add(shifted >> 64));
         }
+    }
+
+    /// The low 128 bits.
+    pub fn low_u128(&self) -> u128 {
+        u128::from(self.word(0)) | u128::from(self.word(1)) << 64
     }
 
     /// The same number, modulo the new capacity, with room for `bits` bits.

@@ -132,30 +132,3 @@ fn safe_primes_are_safe() {
     assert_eq!(&p >> 510, 3u8.into());
     assert!(probably_prime(&p, 20) && probably_prime(&(&p >> 1), 20));
 }
-
-#[test]
-#[ignore]
-fn bench() {
-    let mut rng = Rng::seeded(1);
-    crate::set_threads(1);
-    let n = Nat::random(2048, &mut rng).to_public() | (BigUint::one() << 2047) | BigUint::one();
-    for degree in [1, 2] {
-        let ring = Ring::on(kernel::chosen(), &Nat::from_public(&n), degree);
-        let x = ring.enter(&vec![Nat::random(4096, &mut rng); 16]);
-        let e = Nat::random(2048, &mut rng);
-        let best = |f: &dyn Fn()| {
-            (0..9)
-                .map(|_| {
-                    let t = std::time::Instant::now();
-                    f();
-                    t.elapsed()
-                })
-                .min()
-                .unwrap()
-        };
-        println!("pow {:?}", best(&|| _ = ring.pow(&x, &e, 2048)) / 16);
-        let comb = Comb::new(&ring, &e, 1024);
-        println!("comb {:?}", best(&|| _ = comb.pow(&ring, &vec![e.slice(0, 1024); 16])) / 16);
-        println!("inv {:?} leave {:?}", best(&|| _ = ring.invert(&x)), best(&|| _ = ring.leave(&x)) / 16);
-    }
-}

@@ -6,7 +6,7 @@ use super::{Result, ensure, error};
 
 const MAGIC: &[u8; 4] = b"VFIT";
 const VERSION: u8 = 1;
-const CHECKSUM_BYTES: usize = 32;
+pub(crate) const CHECKSUM_BYTES: usize = 32;
 
 /// Larger than any saved secret, so that a growing buffer leaves no copy of one behind.
 const FIRST_CAPACITY: usize = 8192;
@@ -36,7 +36,7 @@ impl std::fmt::Display for KeyId {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Kind {
     code: u8,
-    name: &'static str,
+    pub name: &'static str,
 }
 
 macro_rules! kinds {

@@ -15,7 +15,7 @@ use crate::base::{Result, ensure, error};
 /// at a time; a host that wants more makes more endpoints, each with connections of its own.
 /// A forked child inherits no link.
 #[derive(Clone)]
-pub struct Endpoint(Arc<Server>);
+pub(crate) struct Endpoint(Arc<Server>);
 
 struct Server {
     name: String,

@@ -11,6 +11,7 @@ mod local;
 mod net;
 mod peer;
 mod roster;
+pub(crate) mod signed;
 mod suite;
 mod task;
 #[cfg(test)]
@@ -21,7 +22,7 @@ mod wire;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-pub use endpoint::Endpoint;
+pub(crate) use endpoint::Endpoint;
 pub use identity::{Identity, PublicIdentity};
 pub use local::{Fate, LocalNetwork, Observed, Traffic};
 pub(crate) use net::Net;

@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use super::PublicIdentity;
-use crate::base::codec::{Writer, encode};
+use crate::base::codec::{Writer, decode, encode};
 use crate::base::saved::{Kind, load, save};
 use crate::base::{KeyId, Result, ensure, error};
+use crate::paillier::{OwnerPublicKey, PublicKey};
 
 const MAX_SERVERS: usize = 64;
 const MAX_OWNERS: usize = 1_000_000;
@@ -40,11 +41,14 @@ pub(crate) struct Member {
     pub name: String,
     pub role: Role,
     pub identity: PublicIdentity,
+    /// An owner's public key, encoded; empty for a server. Decoding waits until it is needed.
+    owner_key: Vec<u8>,
 }
 
 impl Member {
     fn write(&self, writer: &mut Writer) {
         self.identity.write(writer.text(&self.name).u8(self.role as u8));
+        writer.bytes(&self.owner_key);
     }
 }
 
@@ -66,8 +70,12 @@ struct Members {
 }
 
 impl Roster {
-    /// An empty roster for the key with this id.
-    pub fn new(key: KeyId) -> Self {
+    /// An empty roster for `key`.
+    pub fn new(key: &PublicKey) -> Self {
+        Self::under(key.id())
+    }
+
+    pub(super) fn under(key: KeyId) -> Self {
         Self { key, members: Arc::default() }
     }
 
@@ -78,15 +86,21 @@ impl Roster {
         ensure!(role != Role::Owner, InvalidArgument, "an owner is not a server");
         ensure!(role != Role::Store || self.store().is_none(), InvalidArgument, "the roster already has a store");
         ensure!(self.servers().count() < MAX_SERVERS, InvalidArgument, "a roster holds at most {MAX_SERVERS} servers");
-        let server = self.admit(name, role, identity)?;
+        let server = self.admit(name, role, identity, Vec::new())?;
         Arc::make_mut(&mut self.members).servers.push(server);
         Ok(())
     }
 
-    /// Adds an owner, up to 1,000,000 in all. Names and identities follow the rules for servers.
-    pub fn add_owner(&mut self, name: &str, identity: &PublicIdentity) -> Result<()> {
+    /// Adds an owner, up to 1,000,000 in all, with the key that its results are encrypted under.
+    /// Names and identities follow the rules for servers.
+    pub fn add_owner(&mut self, name: &str, identity: &PublicIdentity, owner_key: &OwnerPublicKey) -> Result<()> {
+        self.key.expect(owner_key.key().id(), "the owner's key")?;
+        self.add_encoded_owner(name, identity, encode(|w| owner_key.write(w)))
+    }
+
+    fn add_encoded_owner(&mut self, name: &str, identity: &PublicIdentity, owner_key: Vec<u8>) -> Result<()> {
         ensure!(self.members.owners.len() < MAX_OWNERS, InvalidArgument, "a roster holds at most {MAX_OWNERS} owners");
-        let owner = self.admit(name, Role::Owner, identity)?;
+        let owner = self.admit(name, Role::Owner, identity, owner_key)?;
         Arc::make_mut(&mut self.members).owners.insert(name.to_owned(), owner);
         Ok(())
     }
@@ -101,14 +115,14 @@ impl Roster {
     }
 
     /// Checks that a party is new and well named, and files it under its identity.
-    fn admit(&mut self, name: &str, role: Role, identity: &PublicIdentity) -> Result<Arc<Member>> {
+    fn admit(&mut self, name: &str, role: Role, identity: &PublicIdentity, owner_key: Vec<u8>) -> Result<Arc<Member>> {
         let well_named = (1..=MAX_NAME_BYTES).contains(&name.len()) && !name.contains(char::is_control);
         ensure!(well_named, InvalidArgument, "a name is 1 to {MAX_NAME_BYTES} bytes without control characters");
         ensure!(self.member(name).is_none(), InvalidArgument, "the roster already has a party named {name}");
         if let Some(holder) = self.name_of(identity) {
             return Err(error!(InvalidArgument, "the identity given for {name} already belongs to {holder}"));
         }
-        let member = Arc::new(Member { name: name.to_owned(), role, identity: identity.clone() });
+        let member = Arc::new(Member { name: name.to_owned(), role, identity: identity.clone(), owner_key });
         Arc::make_mut(&mut self.members).by_identity.insert(identity.clone(), member.clone());
         Ok(member)
     }
@@ -124,13 +138,13 @@ impl Roster {
     /// Loads what [`to_bytes`](Self::to_bytes) saves.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         load(Kind::ROSTER, bytes, |key, r| {
-            let mut roster = Self::new(key);
+            let mut roster = Self::under(key);
             for _ in 0..r.size(MAX_SERVERS + MAX_OWNERS)? {
-                let (name, role, identity) = (r.text()?, r.u8()?, PublicIdentity::read(r)?);
+                let (name, role, identity, owner_key) = (r.text()?, r.u8()?, PublicIdentity::read(r)?, r.bytes()?);
                 match Role::ALL.get(usize::from(role)) {
-                    Some(Role::Owner) => roster.add_owner(name, &identity),
-                    Some(&role) => roster.add_server(name, role, &identity),
-                    None => Err(error!(Format, "a role is unknown")),
+                    Some(Role::Owner) => roster.add_encoded_owner(name, &identity, owner_key.to_vec()),
+                    Some(&role) if owner_key.is_empty() => roster.add_server(name, role, &identity),
+                    _ => Err(error!(Format, "an entry is neither a server nor an owner")),
                 }
                 .map_err(|cause| error!(Format, "the saved roster is invalid: {cause}"))?;
             }
@@ -144,6 +158,13 @@ impl Roster {
 
     pub(crate) fn member(&self, name: &str) -> Option<&Member> {
         self.servers().find(|server| server.name == name).or_else(|| self.members.owners.get(name).map(Arc::as_ref))
+    }
+
+    /// The key that results for the owner `name` go under.
+    pub(crate) fn owner_key(&self, key: &PublicKey, name: &str) -> Result<OwnerPublicKey> {
+        let owner = self.members.owners.get(name);
+        let owner = owner.ok_or_else(|| error!(Refused, "{name:?} is not an owner on the roster").by(name))?;
+        decode(&owner.owner_key, |r| OwnerPublicKey::read(key, r))
     }
 
     pub(crate) fn name_of(&self, identity: &PublicIdentity) -> Option<&str> {
@@ -181,22 +202,22 @@ impl Roster {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::link::testing::{identity, roster};
+    use crate::link::testing::{identity, owner_key, roster};
 
     #[test]
     fn names_and_identities_are_unique_and_well_formed() {
         let mut roster = roster(&["store", "lead"]);
         let (before, new) = (roster.clone(), identity("new").public());
         for name in ["", "a\nb", "a\u{85}", &"é".repeat(128), "lead"] {
-            assert!(roster.add_owner(name, &new).is_err(), "{name:?}");
+            assert!(roster.add_owner(name, &new, &owner_key()).is_err(), "{name:?}");
         }
-        assert!(roster.add_owner("twin", &identity("lead").public()).is_err());
+        assert!(roster.add_owner("twin", &identity("lead").public(), &owner_key()).is_err());
         assert!(roster.add_server("second", Role::Store, &new).is_err());
         assert!(roster.add_server("owner", Role::Owner, &new).is_err());
         assert!(roster.revoke_owner("lead").is_err());
         assert_eq!(roster, before);
 
-        roster.add_owner("Zoë", &new).unwrap();
+        roster.add_owner("Zoë", &new, &owner_key()).unwrap();
         assert_eq!((roster.name_of(&new), before.name_of(&new)), (Some("Zoë"), None));
         roster.revoke_owner("Zoë").unwrap();
         assert_eq!(roster, before);
@@ -212,7 +233,7 @@ mod tests {
     #[test]
     fn a_roster_loads_whole_or_not_at_all() {
         let mut roster = roster(&["lead 2", "store", "node", "lead 1"]);
-        roster.add_owner("ann", &identity("ann").public()).unwrap();
+        roster.add_owner("ann", &identity("ann").public(), &owner_key()).unwrap();
         let bytes = roster.to_bytes();
         let loaded = Roster::from_bytes(&bytes).unwrap();
         assert_eq!(loaded, roster);

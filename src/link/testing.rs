@@ -2,8 +2,9 @@
 
 use std::sync::mpsc;
 
-use super::{Endpoint, Identity, LocalNetwork, Net, Observed, Role, Roster, Traffic};
+use super::{Endpoint, Identity, LocalNetwork, Net, Observed, Role, Roster};
 use crate::base::{KeyId, Result, error};
+use crate::paillier::{OwnerPublicKey, OwnerSecretKey, fixtures};
 
 pub(crate) const STORE: &str = "store";
 pub(crate) const LEAD: &str = "lead";
@@ -12,13 +13,17 @@ pub(crate) fn identity(name: &str) -> Identity {
     Identity::from_seed(blake3::hash(name.as_bytes()).into())
 }
 
+pub(crate) fn owner_key() -> OwnerPublicKey {
+    OwnerSecretKey::generate(fixtures::secret_key().public_key()).unwrap().public_key().clone()
+}
+
 /// A roster of servers. A name that starts with "store" or "lead" has that role; any other is a node.
 pub(crate) fn roster(names: &[&str]) -> Roster {
-    roster_under(KeyId([7; 32]), names)
+    roster_under(fixtures::secret_key().public_key().id(), names)
 }
 
 pub(crate) fn roster_under(key: KeyId, names: &[&str]) -> Roster {
-    let mut roster = Roster::new(key);
+    let mut roster = Roster::under(key);
     for name in names {
         let role = [(STORE, Role::Store), (LEAD, Role::Lead)].into_iter().find(|(start, _)| name.starts_with(start));
         roster.add_server(name, role.map_or(Role::Node, |(_, role)| role), &identity(name).public()).unwrap();
@@ -54,10 +59,6 @@ impl Duo {
 
     pub fn unlinked(roster: &Roster) -> Self {
         Self { store: endpoint(STORE, roster), lead: endpoint(LEAD, roster), network: LocalNetwork::new() }
-    }
-
-    pub fn traffic(&self) -> Traffic {
-        self.network.traffic()
     }
 
     /// Runs a protocol at each, and returns the store's result and the lead's. The link stays for the next run.

@@ -2,7 +2,7 @@
 
 use std::convert::Infallible;
 
-use super::testing::{Duo, LEAD, STORE, endpoint, identity, roster, roster_under};
+use super::testing::{Duo, LEAD, STORE, endpoint, identity, owner_key, roster, roster_under};
 use super::wire::{HEADER_BYTES, MAX_PACKET_BYTES, MAX_RECORD_BYTES};
 use super::*;
 use crate::base::{Error, ErrorKind, KeyId, Result, Rng, error};
@@ -369,7 +369,7 @@ fn an_endpoint_runs_one_task_and_a_task_refuses_misuse() {
 #[test]
 fn owners_change_while_a_task_runs_and_links_stay_up() {
     let (duo, mut with_ann) = (&mut Duo::on(&servers()), servers());
-    with_ann.add_owner("ann", &identity("ann").public()).unwrap();
+    with_ann.add_owner("ann", &identity("ann").public(), &owner_key()).unwrap();
     let mut task = duo.store.start(async |net| Ok(net.roster().member("ann").is_some())).unwrap();
     duo.store.set_roster(&with_ann).unwrap();
     assert_eq!(task.next_event(), Event::Done(true));
@@ -377,7 +377,7 @@ fn owners_change_while_a_task_runs_and_links_stay_up() {
     assert_eq!(results, (Ok(vec![1]), Ok(())));
     assert_eq!(run(&mut network(&["lead 2"]), STORE, ping(&duo.store, "lead 2")), pong());
     assert_eq!(duo.store.set_roster(&roster(&[STORE, LEAD])).unwrap_err().kind(), ErrorKind::InvalidArgument);
-    assert_eq!(duo.store.set_roster(&Roster::new(KeyId([8; 32]))).unwrap_err().kind(), ErrorKind::KeyMismatch);
+    assert_eq!(duo.store.set_roster(&Roster::under(KeyId([8; 32]))).unwrap_err().kind(), ErrorKind::KeyMismatch);
 }
 
 #[test]

@@ -27,7 +27,7 @@ pub struct Ciphertexts {
 
 /// What is public about an encrypted vector.
 #[derive(Clone, Debug)]
-pub(super) struct Shape {
+pub(crate) struct Shape {
     pub key: PublicKey,
     pub owner: Option<OwnerPublicKey>,
     pub range: Range,
@@ -36,15 +36,41 @@ pub(super) struct Shape {
 }
 
 impl Shape {
-    /// Encryptions of zero: gˣ, or (hˣ, gˣ) for an owner.
-    fn zeros(&self, rng: &mut Rng) -> Vec<Residues> {
-        let exponents = self.key.random_exponents(self.packing.plaintexts_for(self.len), rng);
-        let bases = self.owner.iter().map(OwnerPublicKey::h).chain([self.key.g()]);
-        bases.map(|base| base.pow(&self.key, &exponents)).collect()
+    /// One value in each ciphertext, under the shared key.
+    pub fn single(key: &PublicKey, range: Range, len: usize) -> Self {
+        Self { key: key.clone(), owner: None, range, packing: Packing::single(key), len }
+    }
+
+    /// The number of plaintexts.
+    pub fn count(&self) -> usize {
+        self.packing.plaintexts_for(self.len)
+    }
+
+    /// 1, or 2 under an owner's key.
+    pub fn halves(&self) -> usize {
+        1 + usize::from(self.owner.is_some())
     }
 }
 
 impl PublicKey {
+    /// Fresh encryptions of zero: gˣ, or (hˣ, gˣ) for an owner.
+    fn zeros(&self, owner: Option<&OwnerPublicKey>, count: usize, rng: &mut Rng) -> Vec<Residues> {
+        let exponents: Vec<_> = (0..count).map(|_| Nat::random(self.exponent_bits(), rng)).collect();
+        owner.map(OwnerPublicKey::h).into_iter().chain([self.g()]).map(|base| base.pow(self, &exponents)).collect()
+    }
+
+    /// The halves of a fresh encryption of each plaintext below N.
+    pub(crate) fn encrypt_halves(
+        &self,
+        owner: Option<&OwnerPublicKey>,
+        plaintexts: &[Nat],
+        rng: &mut Rng,
+    ) -> Vec<Residues> {
+        let mut halves = self.zeros(owner, plaintexts.len(), rng);
+        halves[0] = self.add_plain(&halves[0], plaintexts);
+        halves
+    }
+
     /// Encrypts each value in a ciphertext of its own.
     pub fn encrypt(&self, values: &Plaintexts) -> Result<Ciphertexts> {
         Ciphertexts::encrypt(self, None, values, Packing::single(self))
@@ -77,15 +103,14 @@ impl Ciphertexts {
         packing: Packing,
     ) -> Result<Self> {
         packing.expect_room(key, values.range())?;
-        let (key, owner, range) = (key.clone(), owner.cloned(), values.range().clone());
-        let shape = Shape { key, owner, range, packing, len: values.len() };
-        let mut halves = shape.zeros(&mut Rng::new()?);
-        halves[0] = shape.key.add_plain(&halves[0], &packing.encode(&shape.key, values));
+        let halves = key.encrypt_halves(owner, &packing.encode(key, values), &mut Rng::new()?);
+        let shape =
+            Shape { owner: owner.cloned(), packing, ..Shape::single(key, values.range().clone(), values.len()) };
         Self::fit_to_show(shape, halves)
     }
 
     /// The result of an operation, still to be refreshed.
-    pub(super) fn computed(shape: Shape, halves: Vec<Residues>) -> Result<Self> {
+    pub(crate) fn computed(shape: Shape, halves: Vec<Residues>) -> Result<Self> {
         shape.packing.expect_room(&shape.key, &shape.range)?;
         Ok(Self { shape, halves: halves.into(), shown: Arc::default() })
     }
@@ -107,7 +132,7 @@ impl Ciphertexts {
 
     /// The same values under fresh randomness.
     pub fn refresh(&self) -> Result<Self> {
-        let zeros = self.shape.zeros(&mut Rng::new()?);
+        let zeros = self.key().zeros(self.owner(), self.shape.count(), &mut Rng::new()?);
         let halves = self.halves.iter().zip(&zeros).map(|(half, zero)| self.key().mod_n2().mul(half, zero));
         Self::fit_to_show(self.shape.clone(), halves.collect())
     }
@@ -154,17 +179,6 @@ impl Ciphertexts {
     /// Needs an owner.
     pub(super) fn owner_halves(&self) -> &Residues {
         &self.halves[1]
-    }
-
-    /// Ciphertexts that a protocol computed under the shared key.
-    pub(crate) fn from_residues(
-        key: &PublicKey,
-        residues: Residues,
-        range: Range,
-        packing: Packing,
-        len: usize,
-    ) -> Result<Self> {
-        Self::computed(Shape { key: key.clone(), owner: None, range, packing, len }, vec![residues])
     }
 
     /// The values in this vector's decrypted plaintexts.
@@ -224,7 +238,7 @@ impl Ciphertexts {
         let zero = ring.pow_public(&ring.enter(&[t.into()]), key.n_public());
         let minus = spread(integers.iter(), |c| is_minus(c.to_public()));
         let fixed = ring.mul(&residues, &ring.gather_public(&zero, len, |index| usize::from(!minus[index])));
-        let shape = Shape { key: key.clone(), owner: None, range: range.clone(), packing: Packing::single(key), len };
+        let shape = Shape::single(key, range.clone(), len);
         Self::fit_to_show(shape, vec![fixed])
     }
 }

@@ -15,6 +15,7 @@ mod secret_key;
 mod threshold;
 
 pub use ciphertexts::Ciphertexts;
+pub(crate) use ciphertexts::Shape;
 pub use combine::Combined;
 pub(crate) use combine::combine;
 pub use owner_key::{OwnerPublicKey, OwnerSecretKey};

@@ -6,15 +6,14 @@ use num_traits::Signed;
 
 use super::ciphertexts::Shape;
 use super::{Ciphertexts, Packing, Plaintexts, Range};
-use crate::arith::{Nat, Residues};
+use crate::arith::Residues;
 use crate::base::{Result, ensure};
 
 impl Ciphertexts {
     /// Element by element. The result has the larger number of decimals, and stays under an owner's
     /// key only if both vectors are under it.
     pub fn add(&self, other: &Self) -> Result<Self> {
-        self.expect_partner(other)?;
-        ensure!(self.packing() == other.packing(), InvalidArgument, "the two vectors are packed differently");
+        self.expect_addable(other)?;
         let decimals = self.range().decimals().max(other.range().decimals());
         let (a, b) = (self.rescale(decimals)?, other.rescale(decimals)?);
         let owner = a.owner().filter(|&owner| Some(owner) == b.owner()).cloned();
@@ -74,6 +73,13 @@ impl Ciphertexts {
         Ok(())
     }
 
+    /// Fails unless their ciphertexts can be paired too.
+    pub(crate) fn expect_addable(&self, other: &Self) -> Result<()> {
+        self.expect_partner(other)?;
+        ensure!(self.packing() == other.packing(), InvalidArgument, "the two vectors are packed differently");
+        Ok(())
+    }
+
     /// The same values with more decimals.
     fn rescale(&self, decimals: u32) -> Result<Self> {
         if decimals == self.range().decimals() {
@@ -83,19 +89,23 @@ impl Ciphertexts {
         self.map(range, self.len(), |half| self.key().mod_n2().pow_public(half, &factor))
     }
 
-    /// The same ciphertexts, where the caller knows that their values lie in `range`.
-    pub(crate) fn known_within(&self, range: Range) -> Result<Self> {
-        self.map(range, self.len(), Residues::clone)
+    /// Undoes the addition of `term`, and of its range.
+    pub(crate) fn take_out(&self, term: &Self) -> Result<Self> {
+        let (sum, part) = (self.range(), term.range());
+        let range =
+            Range::in_steps(sum.min_steps() - part.min_steps(), sum.max_steps() - part.max_steps(), sum.decimals())?;
+        let rest = self.key().mod_n2().mul(self.residues(), &self.key().negate(term.residues()));
+        Self::computed(Shape { owner: None, range, ..self.shape.clone() }, vec![rest])
     }
 
     /// The values from `start`, at most `len` of them. A packed vector is cut between ciphertexts only.
-    pub(crate) fn part(&self, start: usize, len: usize) -> Result<Self> {
+    pub(crate) fn part(&self, start: usize, len: usize) -> Self {
         let (packing, len) = (self.packing(), len.min(self.len() - start));
         assert!(start.is_multiple_of(packing.slots));
         let cut = |half: &Residues| {
             self.key().mod_n2().gather_public(half, packing.plaintexts_for(len), |i| start / packing.slots + i)
         };
-        self.map(self.range().clone(), len, cut)
+        self.map(self.range().clone(), len, cut).expect("the range fits as before")
     }
 
     /// Undoes [`Self::part`].
@@ -106,21 +116,13 @@ impl Ciphertexts {
         Self::computed(Shape { len, ..first.shape.clone() }, (0..first.halves.len()).map(joined).collect())
     }
 
-    /// Packs a vector with one value per ciphertext, under the shared key, by Horner's rule.
-    pub(crate) fn pack(&self, packing: Packing) -> Result<Self> {
+    /// Packs a vector with one value per ciphertext, by Horner's rule. Not refreshed.
+    pub(crate) fn pack(&self, packing: Packing) -> Residues {
         let (ring, count) = (self.key().mod_n2(), packing.plaintexts_for(self.len()));
         let slot = |slot| ring.gather_public(self.residues(), count, |index| index * packing.slots + slot);
         let shift = BigUint::from(1u8) << packing.slot_bits;
         let slots = (0..packing.slots.min(self.len()).max(1)).rev().map(slot);
-        let packed = slots.reduce(|higher, slot| ring.mul(&ring.pow_public(&higher, &shift), &slot));
-        Self::from_residues(self.key(), packed.expect("there is a slot"), self.range().clone(), packing, self.len())
-    }
-
-    /// Adds a plaintext below N to each ciphertext, where the caller knows that the sums lie in `range`.
-    pub(crate) fn add_plain(&self, plaintexts: &[Nat], range: Range) -> Result<Self> {
-        let mut halves = self.halves.to_vec();
-        halves[0] = self.key().add_plain(&halves[0], plaintexts);
-        Self::computed(Shape { range, ..self.shape.clone() }, halves)
+        slots.reduce(|higher, slot| ring.mul(&ring.pow_public(&higher, &shift), &slot)).expect("there is a slot")
     }
 
     fn map(&self, range: Range, len: usize, operation: impl Fn(&Residues) -> Residues) -> Result<Self> {

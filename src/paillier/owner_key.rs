@@ -67,6 +67,7 @@ impl std::fmt::Debug for OwnerPublicKey {
 }
 
 /// One owner's secret θ. Wiped on drop.
+#[derive(Clone)]
 pub struct OwnerSecretKey {
     public: OwnerPublicKey,
     theta: Nat,

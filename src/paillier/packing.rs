@@ -56,11 +56,11 @@ impl Packing {
         Ok(())
     }
 
-    /// Σ digit·2^(sj) for each plaintext's worth of digits below 2^s.
-    pub fn join(self, digits: &[Nat]) -> Vec<Nat> {
+    /// Σ digit·2^(sj) for each plaintext's worth of digits. A digit may spill into the next slots.
+    pub fn join(self, key: &PublicKey, digits: &[Nat]) -> Vec<Nat> {
         let join = |digits: &[Nat]| {
-            let mut joined = Nat::zero(self.slot_bits * self.slots);
-            digits.iter().enumerate().for_each(|(slot, digit)| joined.set_slice(slot * self.slot_bits, digit));
+            let mut joined = Nat::zero(key.bits());
+            digits.iter().enumerate().for_each(|(slot, digit)| joined.add_shifted(digit, slot * self.slot_bits));
             joined
         };
         digits.chunks(self.slots).map(join).collect()
@@ -81,7 +81,7 @@ impl Packing {
 
     pub fn encode(self, key: &PublicKey, values: &Plaintexts) -> Vec<Nat> {
         let minima = self.repeat(key, values.range().min_steps(), values.len());
-        self.join(values.offsets())
+        self.join(key, values.offsets())
             .iter()
             .zip(&minima)
             .map(|(offsets, minima)| offsets.add_mod(minima, key.n()))

@@ -11,7 +11,7 @@ use super::range::magnitude;
 use crate::arith::{Comb, Nat, Residues, Ring, primes};
 use crate::base::codec::{Reader, Writer};
 use crate::base::saved::{self, Kind};
-use crate::base::{KeyId, Result, Rng, ensure, error};
+use crate::base::{KeyId, Result, ensure, error};
 
 /// The key size to use unless there is a reason for another.
 pub const DEFAULT_KEY_BITS: usize = 3072;
@@ -172,15 +172,6 @@ impl PublicKey {
     /// Secret integers modulo N.
     pub(crate) fn reduce(&self, values: &[Nat]) -> Vec<Nat> {
         self.mod_n().leave(&self.mod_n().enter(values))
-    }
-
-    pub(super) fn random_exponents(&self, count: usize, rng: &mut Rng) -> Vec<Nat> {
-        (0..count).map(|_| Nat::random(self.exponent_bits(), rng)).collect()
-    }
-
-    /// (1 + mN)·gˣ for each plaintext m below N, with a fresh x.
-    pub(crate) fn encrypt_residues(&self, plaintexts: &[Nat], rng: &mut Rng) -> Residues {
-        self.add_plain(&self.g().pow(self, &self.random_exponents(plaintexts.len(), rng)), plaintexts)
     }
 
     /// Adds a plaintext below N to each ciphertext, without refreshing it.

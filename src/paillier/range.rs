@@ -117,6 +117,13 @@ impl Range {
         Self { min: self.min.clone().min(BigInt::zero()), max: self.max.clone().max(BigInt::zero()), ..*self }
     }
 
+    /// The least range from −2ᵇ to 2ᵇ − 1, b ≥ 1, that holds this one. Counted from its minimum, a value
+    /// has its sign in bit b.
+    pub(crate) fn biased(&self) -> Result<Self> {
+        let half = BigInt::from(1) << self.magnitude_bits().max(1);
+        Self::in_steps(-&half, half - 1, self.decimals)
+    }
+
     pub(crate) fn write(&self, writer: &mut Writer) {
         writer.bytes(&self.min.to_signed_bytes_le()).bytes(&self.max.to_signed_bytes_le()).size(self.decimals as usize);
     }

@@ -1,3 +1,35 @@
-//! Two-party computation on additive shares.
+//! Two-party computation between the store and the lead, on additive shares.
+//!
+//! Both run the same code, each on its own [`Party`]. Everything is a batch, and nothing here opens
+//! a value except [`Party::reveal_masked`] and [`Party::reveal_to_store`]. docs/protocols.md explains
+//! each step.
 
+mod adder;
 mod bfv;
+mod bits;
+mod compare;
+mod gates;
+mod integers;
+mod ln;
+mod masked;
+mod matrix;
+mod ot;
+mod party;
+mod reveal;
+#[cfg(test)]
+mod tests;
+mod transpose;
+
+use bits::Bits;
+pub(crate) use integers::{Shared, pack_integers, unpack_integers};
+pub(crate) use ln::ln_range;
+pub(crate) use masked::Masked;
+pub(crate) use matrix::SharedMatrix;
+pub(crate) use party::Party;
+
+/// Shares, pads and masks: wiped on drop.
+pub(crate) type Secret<T> = zeroize::Zeroizing<Vec<T>>;
+
+pub(crate) fn secret<T: zeroize::Zeroize>(items: impl IntoIterator<Item = T>) -> Secret<T> {
+    Secret::new(items.into_iter().collect())
+}

@@ -1,0 +1,31 @@
+//! The learning systems, and the list of jobs that a node serves.
+
+mod text_bayes;
+
+use std::convert::Infallible;
+
+pub use text_bayes::*;
+
+use crate::base::Result;
+use crate::link::Task;
+use crate::protocols::{Job, LeadSide, Node};
+
+impl Node {
+    /// The task that serves every job, for as long as the host drives it. It never ends: a job that
+    /// fails shows as a fault, and the node goes on to the next.
+    pub fn serve(&self) -> Result<Task<Infallible>> {
+        self.serve_with(lead)
+    }
+}
+
+async fn lead(job: Job, side: LeadSide) -> Result<()> {
+    match job {
+        Job::Multiply => side.multiply().await,
+        Job::Compare => side.compare().await,
+        Job::CompareOpenly => side.compare_openly().await,
+        Job::Ln => side.ln().await,
+        Job::Deliver => side.deliver().await,
+        Job::TrainText => side.train_text().await,
+        Job::ClassifyText => side.classify_text().await,
+    }
+}

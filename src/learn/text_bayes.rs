@@ -1,0 +1,101 @@
+//! Multinomial naive Bayes on encrypted text, with add-one smoothing over the buckets seen in training.
+//!
+//! ```text
+//! score(c) = ln documents(c) + Σⱼ xⱼ·weight(c, j)
+//! weight(c, j) = ln(words(c, j) + 1) − ln(Σₖ words(c, k) + V)   if bucket j was seen, else 0
+//! ```
+//!
+//! V is the number of buckets seen. This file is those formulas on shares, run alike by the store and the
+//! lead. `training` and `query` bring them their inputs and take away their results.
+
+mod corpus;
+mod documents;
+mod features;
+mod query;
+mod schema;
+mod tokeniser;
+mod training;
+
+pub use corpus::{TextCorpus, UploadId};
+pub use documents::{Documents, MAX_DOCUMENT_WORDS};
+pub use features::{DEFAULT_BUCKETS, TextFeatures};
+pub use schema::TextSchema;
+pub use tokeniser::tokenise;
+pub use training::TextModel;
+
+use num_traits::ToPrimitive;
+
+use crate::base::Result;
+use crate::paillier::Range;
+use crate::protocols::SealedShares;
+use crate::shares::{Masked, Party, Shared, SharedMatrix};
+use schema::Table;
+
+/// The ring for logarithms and weights. The schema's limits keep a weight's span below 2³³.
+const WEIGHT_BITS: usize = 40;
+/// The ring for scores: a weight times a document's length, and as much again for a prior.
+const SCORE_BITS: usize = 56;
+/// The entries of document vectors multiplied in one step, and the most documents.
+const STEP_ENTRIES: usize = 1 << 19;
+const STEP_DOCUMENTS: usize = 32;
+
+/// One side's shares of a model.
+struct Parameters {
+    /// A row of buckets for each class.
+    weights: Shared,
+    priors: Shared,
+}
+
+async fn train(party: &mut Party, table: Table, counts: &Masked) -> Result<Parameters> {
+    let Table { classes, buckets } = table;
+    let cells = classes * buckets;
+    let sum_bits = Shared::width_for(&counts.range.sum_of(2 * cells)?);
+    let counts = party.unmask(counts, sum_bits).await?;
+    let (words, documents) = (counts.gather(cells, |cell| cell), counts.gather(classes, |class| cells + class));
+
+    let seen = party.above_zero(&words.column_sums(buckets)?).await?;
+    let vocabulary = party.to_integers(&[&seen], sum_bits).await?[0].row_sums(buckets)?;
+    let totals = words.row_sums(buckets)?.add(&vocabulary.gather(classes, |_| 0))?;
+
+    // A bucket never seen has ln(0 + 1) = 0 already, so only the totals need leaving out there.
+    let ln_words = party.ln(&words.add(&party.constant(1, 0, cells)?)?, WEIGHT_BITS).await?;
+    let ln_totals = party.ln(&totals, WEIGHT_BITS).await?.gather(cells, |cell| cell / buckets);
+    let weights =
+        ln_words.subtract(&party.keep_where(&seen.gather(cells, |cell| cell % buckets), &ln_totals).await?)?;
+
+    // A class with no documents must never win, so the others start further ahead than any text can make up.
+    let reach = weights.range().times(&Range::integers(0, MAX_DOCUMENT_WORDS.into())?)?;
+    let head_start = reach.span().to_i128().expect("a score is short") + 1;
+    let ln_documents = party.ln(&documents, SCORE_BITS).await?;
+    let ahead = ln_documents.add(&party.constant(head_start, ln_documents.range().decimals(), classes)?)?;
+    let has_documents = party.above_zero(&documents).await?;
+    Ok(Parameters { weights, priors: party.keep_where(&has_documents, &ahead).await? })
+}
+
+/// One side's shares of a model, ready for queries. It stays with the link until another model replaces it.
+struct Classifier {
+    model: [u8; 16],
+    table: Table,
+    weights: SharedMatrix,
+    priors: Shared,
+}
+
+impl Classifier {
+    async fn prepare(party: &mut Party, model: [u8; 16], table: Table, parameters: Parameters) -> Result<Box<Self>> {
+        let weights = party.prepare_matrix(&parameters.weights, table.buckets, SCORE_BITS).await?;
+        Ok(Box::new(Self { model, table, weights, priors: parameters.priors }))
+    }
+
+    /// The class with the best score for each of `count` documents.
+    async fn classify(&self, party: &mut Party, documents: &mut SealedShares, count: usize) -> Result<Shared> {
+        let Table { classes, buckets } = self.table;
+        let (step, mut evidence) = ((STEP_ENTRIES / buckets).clamp(1, STEP_DOCUMENTS), Vec::new());
+        for done in (0..count).step_by(step) {
+            let words = documents.take(step.min(count - done) * buckets)?;
+            evidence.push(party.multiply_matrix(&self.weights, &words, MAX_DOCUMENT_WORDS.into()).await?);
+            party.net.progress("classify", count.min(done + step), count).await;
+        }
+        let scores = Shared::concat(&evidence).add(&self.priors.gather(count * classes, |index| index % classes))?;
+        party.argmax(&scores, classes).await
+    }
+}

@@ -1,0 +1,105 @@
+//! Queries: an asker seals its documents, and the labels come back under its own key.
+
+use super::training::{describe, read_description};
+use super::{Classifier, Documents, Parameters, SCORE_BITS, TextModel, TextSchema};
+use crate::base::codec::{decode, encode};
+use crate::base::saved::Kind;
+use crate::base::{Result, Rng, ensure, error};
+use crate::link::{Role, Task, signed};
+use crate::paillier::Ciphertexts;
+use crate::protocols::{Job, LeadSide, Output, Owner, Sealed, Sealer, Store, StoreSide, sign_delivery};
+use crate::shares::Secret;
+
+/// What ties an answer to its query.
+fn subject(query: &[u8]) -> String {
+    format!("text query {}", blake3::hash(query))
+}
+
+impl Owner {
+    /// Seals and signs from one document to [`TextSchema::max_query_documents`], for [`Store::classify_text`].
+    /// The servers learn who asks, and how many documents there are.
+    pub fn text_query(&self, schema: &TextSchema, documents: &Documents) -> Result<Vec<u8>> {
+        schema.expect_features_of(documents)?;
+        let (count, most) = (documents.len(), schema.max_query_documents());
+        ensure!((1..=most).contains(&count), InvalidArgument, "a query has 1 to {most} documents, not {count}");
+        let (rng, mut row) = (&mut Rng::new()?, Secret::new(vec![0; schema.features().buckets()]));
+        Ok(self.sign(Kind::TEXT_QUERY, |writer| {
+            schema.write_digest(writer);
+            let mut sealer = Sealer::new(self, SCORE_BITS, rng, writer.size(count));
+            for document in 0..count {
+                row.fill(0);
+                documents.add_to(document, &mut row);
+                sealer.push(&row);
+            }
+        }))
+    }
+
+    /// Each document's label, as a place in [`TextSchema::classes`], from the store's answer to `query`.
+    pub fn text_labels(&self, query: &[u8], answer: &[u8]) -> Result<Vec<usize>> {
+        Ok(self.open(answer, &subject(query))?.to_i64()?.into_iter().map(|class| class as usize).collect())
+    }
+}
+
+impl Store {
+    /// Answers a query by an owner on the roster, for [`Owner::text_labels`].
+    ///
+    /// A link keeps the shares of the last model that it trained or used. Any other is first opened into
+    /// shares again, which takes about as long as training.
+    pub fn classify_text(&self, model: &TextModel, query: &[u8]) -> Result<Task<Vec<u8>>> {
+        self.adopt(&model.weights)?;
+        let (model, subject, table) = (model.clone(), subject(query), model.schema.table());
+        let (count, documents) =
+            signed::open(Kind::TEXT_QUERY, &self.roster(), Role::Owner, query, |asker, reader| {
+                model.schema.expect_digest(reader)?;
+                let count = reader.size(table.max_query_documents())?;
+                ensure!(count > 0, Format, "it has no documents");
+                Ok((count, Sealed::read(self.key(), asker, count * table.buckets, SCORE_BITS, reader)?))
+            })?;
+        self.start(|jobs| async move {
+            let labels = jobs.run(Job::ClassifyText, |store| store.classify_text(&model, &documents, count)).await?;
+            sign_delivery(&jobs.net, &labels, &subject)
+        })
+    }
+}
+
+impl StoreSide {
+    async fn classify_text(mut self, model: &TextModel, sealed: &Sealed, count: usize) -> Result<Ciphertexts> {
+        let kept = self.party.take::<Classifier>().filter(|kept| kept.model == model.id);
+        self.party.send(describe(model.id, model.schema.table())).await?;
+        self.party.send(encode(|writer| _ = writer.size(count).flag(kept.is_some()))).await?;
+        let mut documents = self.unseal(sealed).await?;
+        let classifier = match kept {
+            Some(kept) => kept,
+            None => {
+                let weights = self.share_out(&model.weights, SCORE_BITS).await?;
+                let priors = self.share_out(&model.priors, SCORE_BITS).await?;
+                Classifier::prepare(&mut self.party, model.id, model.schema.table(), Parameters { weights, priors })
+                    .await?
+            }
+        };
+        let labels = classifier.classify(&mut self.party, &mut documents, count).await?;
+        self.party.keep(classifier);
+        self.encrypt(&labels, Output::For(&sealed.author)).await
+    }
+}
+
+impl LeadSide {
+    pub(crate) async fn classify_text(mut self) -> Result<()> {
+        let (id, table) = decode(&self.party.receive().await?, read_description)?;
+        let kept = self.party.take::<Classifier>().filter(|kept| kept.model == id);
+        let (count, store_kept) = decode(&self.party.receive().await?, |reader| {
+            Ok((reader.size(table.max_query_documents())?, reader.flag()?))
+        })?;
+        let (asker, mut documents) = self.unseal().await?;
+        let classifier = if store_kept {
+            kept.ok_or_else(|| error!(Link, "the store and the lead have shares of different models"))?
+        } else {
+            let weights = self.share_in(SCORE_BITS).await?;
+            let priors = self.share_in(SCORE_BITS).await?;
+            Classifier::prepare(&mut self.party, id, table, Parameters { weights, priors }).await?
+        };
+        let labels = classifier.classify(&mut self.party, &mut documents, count).await?;
+        self.party.keep(classifier);
+        self.encrypt(&labels, Output::For(&asker)).await
+    }
+}
