@@ -1,0 +1,10 @@
+//! The public Rust API, checked against plain arithmetic.
+
+mod deployment;
+mod faults;
+mod keys;
+mod numbers;
+mod protocols;
+mod support;
+mod text;
+mod uploads;

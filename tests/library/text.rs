@@ -1,0 +1,181 @@
+//! Text naive Bayes, from tokens to labels.
+
+use rand_core::Rng;
+use veilfit::*;
+
+use crate::deployment::Deployment;
+use crate::support::*;
+
+pub fn documents(features: &TextFeatures, texts: &[&str]) -> Documents {
+    let mut documents = Documents::new(features);
+    texts.iter().for_each(|text| documents.push_text(text).unwrap());
+    documents
+}
+
+pub fn upload(owner: &Owner, schema: &TextSchema, id: &str, rows: &[(&str, &str)]) -> Vec<u8> {
+    let (labels, texts): (Vec<_>, Vec<_>) = rows.iter().copied().unzip();
+    owner.text_upload(schema, id, &documents(schema.features(), &texts), &labels).unwrap()
+}
+
+pub fn classify(deployment: &mut Deployment, model: &TextModel, documents: &Documents) -> Vec<String> {
+    let (asker, schema) = (deployment.owner(2), model.schema());
+    let query = asker.text_query(schema, documents).unwrap();
+    let answer = deployment.run(|store| store.classify_text(model, &query)).unwrap();
+    asker.text_labels(&query, &answer).unwrap().into_iter().map(|class| schema.classes()[class].clone()).collect()
+}
+
+fn trained(deployment: &mut Deployment, schema: &TextSchema, rows: &[(&str, &str)]) -> TextModel {
+    let mut corpus = TextCorpus::new(key(), schema);
+    corpus.add(&deployment.roster, &upload(&deployment.owner(0), schema, "all", rows)).unwrap();
+    deployment.run(|store| store.train_text(&corpus)).unwrap()
+}
+
+#[test]
+fn tokens_follow_the_rules() {
+    assert_eq!(tokenise("Don't STOP_me: ﬁve ２５ café, x²!"), ["don", "t", "stop_me", "five", "25", "café", "x2"]);
+    assert_eq!(tokenise("用GPU算得快。好"), ["用", "gpu", "算", "算得", "得", "得快", "快", "好"]);
+    assert_eq!(tokenise("ｹｰｷ 한국어 हिन्दी"), ["ケ", "ケー", "ー", "ーキ", "キ", "한국어", "हिन्दी"]);
+    assert!(tokenise(" …🙂 ").is_empty());
+}
+
+/// The scores of plain multinomial naive Bayes over the buckets seen.
+fn scores(training: &[(usize, Vec<[u32; 2]>)], classes: usize, buckets: usize, query: &[[u32; 2]]) -> Vec<f64> {
+    let mut words = vec![vec![0.0; buckets]; classes];
+    for (class, counts) in training {
+        counts.iter().for_each(|&[bucket, count]| words[*class][bucket as usize] += f64::from(count));
+    }
+    let seen = |bucket: usize| words.iter().any(|row| row[bucket] > 0.0);
+    let vocabulary = (0..buckets).filter(|&bucket| seen(bucket)).count() as f64;
+    let score = |(class, row): (usize, &Vec<f64>)| {
+        let prior = (training.iter().filter(|(label, _)| *label == class).count() as f64).ln();
+        let term = |&[bucket, count]: &[u32; 2]| {
+            f64::from(count) * ((row[bucket as usize] + 1.0) / (row.iter().sum::<f64>() + vocabulary)).ln()
+        };
+        prior + query.iter().filter(|[bucket, _]| seen(*bucket as usize)).map(term).sum::<f64>()
+    };
+    words.iter().enumerate().map(score).collect()
+}
+
+#[test]
+fn labels_match_plain_naive_bayes_before_and_after_a_restart() {
+    let (classes, buckets, mut rng) = (["a", "b", "c", "d", "e"], 90, seeded(1));
+    let mut random = |below: usize| rng.next_u32() % below as u32;
+    // Class "b" has no documents, and the buckets from 60 up occur only in queries.
+    let training: Vec<(usize, Vec<_>)> = (0..60)
+        .map(|_| ([0, 2, 3, 4, 4][random(5) as usize], (0..8).map(|_| [random(60), 1 + random(40)]).collect()))
+        .collect();
+    let queries: Vec<Vec<_>> =
+        (0..70).map(|length| (0..length % 9).map(|_| [random(buckets), 1 + random(3)]).collect()).collect();
+    let best = |query: &Vec<_>| {
+        let scores = scores(&training, classes.len(), buckets, query);
+        classes[(0..classes.len()).rev().max_by(|&a, &b| scores[a].total_cmp(&scores[b])).unwrap()]
+    };
+    let right: Vec<_> = queries.iter().map(best).collect();
+    assert!(["a", "c", "d", "e"].iter().all(|class| right.contains(class)));
+
+    let features = TextFeatures::counted(buckets).unwrap();
+    let counted = |all: Vec<&Vec<_>>| {
+        let mut documents = Documents::new(&features);
+        all.into_iter().for_each(|counts| documents.push_counts(counts).unwrap());
+        documents
+    };
+    let (schema, mut deployment) =
+        (TextSchema::new(&classes, &features, 5, 1000).unwrap(), Deployment::new(3, &["store", "lead", "node"]));
+    let mut corpus = TextCorpus::new(key(), &TextSchema::from_bytes(&schema.to_bytes()).unwrap());
+    for (owner, rows) in [&training[..10], &training[10..]].into_iter().enumerate() {
+        let (labels, counts): (Vec<_>, _) = rows.iter().map(|(class, counts)| (classes[*class], counts)).unzip();
+        corpus
+            .add(
+                &deployment.roster,
+                &deployment.owner(owner).text_upload(&schema, "1", &counted(counts), &labels).unwrap(),
+            )
+            .unwrap();
+    }
+    let (model, queries) =
+        (deployment.run(|store| store.train_text(&corpus)).unwrap(), counted(queries.iter().collect()));
+    assert_eq!(classify(&mut deployment, &model, &queries), right);
+
+    let model = TextModel::from_bytes(key(), &model.to_bytes().unwrap()).unwrap();
+    assert_eq!(classify(&mut deployment.restarted(), &model, &queries), right);
+}
+
+#[test]
+fn ties_go_to_the_first_class_and_models_do_not_mix() {
+    let features = TextFeatures::vocabulary(&["Tea", "tea", " COFFEE ", "茶"]).unwrap();
+    assert_eq!(features.buckets(), 3);
+    let (schema, mut deployment) = (TextSchema::new(&["z", "Z", "é"], &features, 1, 9).unwrap(), Deployment::pair());
+    let even = trained(&mut deployment, &schema, &[("z", "tea"), ("é", "喝茶"), ("Z", "coffee")]);
+    let wordless = trained(&mut deployment, &schema, &[("z", "milk"), ("é", ""), ("é", "")]);
+    let queries = documents(&features, &["", "water", "TEA", "tea 茶", "绿茶"]);
+    for _ in 0..2 {
+        assert_eq!(classify(&mut deployment, &even, &queries), ["Z", "Z", "z", "z", "é"]);
+        assert_eq!(classify(&mut deployment, &wordless, &queries), ["é"; 5]);
+    }
+    assert_eq!(
+        refused(TextFeatures::vocabulary(&["fine", "ice cream"]), ErrorKind::InvalidArgument, "single token").index(),
+        Some(1)
+    );
+}
+
+#[test]
+fn the_largest_counts_and_documents_do_not_wrap() {
+    let (features, most) = (TextFeatures::counted(2).unwrap(), MAX_DOCUMENT_WORDS);
+    let (schema, mut deployment) =
+        (TextSchema::new(&["absent", "x", "y"], &features, 1, 1 << 48).unwrap(), Deployment::pair());
+    let mut long = Documents::new(&features);
+    (0..2).for_each(|bucket| long.push_counts(&[[bucket, most]]).unwrap());
+    refused(long.push_counts(&[[0, most], [1, 1]]), ErrorKind::Range, "at most 1048576 tokens");
+    refused(long.push_counts(&[[2, 1]]), ErrorKind::InvalidArgument, "not below 2");
+    let mut corpus = TextCorpus::new(key(), &schema);
+    corpus
+        .add(&deployment.roster, &deployment.owner(0).text_upload(&schema, "1", &long, &["y", "x"]).unwrap())
+        .unwrap();
+    let model = deployment.run(|store| store.train_text(&corpus)).unwrap();
+    long.push_counts(&[[0, most / 2], [1, most / 2]]).unwrap();
+    assert_eq!(classify(&mut deployment, &model, &long), ["y", "x", "x"]);
+}
+
+#[test]
+fn an_answer_belongs_to_one_query_by_one_asker() {
+    let features = TextFeatures::hashed(16).unwrap();
+    let (schema, mut deployment) = (TextSchema::new(&["only"], &features, 1, 9).unwrap(), Deployment::pair());
+    let (model, asker) = (trained(&mut deployment, &schema, &[("only", "word")]), deployment.owner(2));
+    let [query, other] =
+        ["word", "a much longer text"].map(|text| asker.text_query(&schema, &documents(&features, &[text])).unwrap());
+    assert_eq!(query.len(), other.len());
+    let answer = deployment.run(|store| store.classify_text(&model, &query)).unwrap();
+    assert_eq!(asker.text_labels(&query, &answer).unwrap(), [0]);
+    refused(asker.text_labels(&other, &answer), ErrorKind::Refused, "another request");
+    refused(deployment.owner(0).text_labels(&query, &answer), ErrorKind::KeyMismatch, "this owner's key");
+    refused(
+        deployment.store.classify_text(&model, &altered(&query, |bytes| bytes[700] ^= 1)),
+        ErrorKind::Refused,
+        "signature",
+    );
+    refused(asker.text_query(&schema, &Documents::new(&features)), ErrorKind::InvalidArgument, "not 0");
+
+    deployment.roster.revoke_owner("asker").unwrap();
+    deployment.store.set_roster(&deployment.roster).unwrap();
+    assert_eq!(
+        refused(deployment.store.classify_text(&model, &query), ErrorKind::Refused, "not on the roster").party(),
+        Some("asker")
+    );
+}
+
+#[test]
+fn training_goes_on_when_the_lead_dies() {
+    let features = TextFeatures::hashed(32).unwrap();
+    let (schema, mut deployment) =
+        (TextSchema::new(&["sea", "sky"], &features, 1, 9).unwrap(), Deployment::new(2, &["store", "lead", "lead 2"]));
+    let (mut corpus, mut sent) = (TextCorpus::new(key(), &schema), 0);
+    corpus
+        .add(&deployment.roster, &upload(&deployment.owner(0), &schema, "1", &[("sea", "wave"), ("sky", "cloud")]))
+        .unwrap();
+    let crash = |from: &str, _: &str, _: &mut Vec<u8>| {
+        sent += 1;
+        if from == "lead" && sent > 100 { Fate::Crash } else { Fate::Deliver }
+    };
+    let model = deployment.run_meddling(|store| store.train_text(&corpus), crash).unwrap();
+    assert_eq!(deployment.named(), ["lead"]);
+    assert_eq!(classify(&mut deployment, &model, &documents(&features, &["cloud", "wave"])), ["sky", "sea"]);
+}

@@ -1,0 +1,84 @@
+//! What the store takes into a corpus, and takes out again.
+
+use veilfit::*;
+
+use crate::deployment::Deployment;
+use crate::support::*;
+use crate::text::{classify, documents, upload};
+
+fn schema(max_uploads: u64) -> TextSchema {
+    TextSchema::new(&["ham", "spam"], &TextFeatures::hashed(32).unwrap(), max_uploads, 3).unwrap()
+}
+
+#[test]
+fn a_withdrawn_upload_counts_no_more() {
+    let (schema, mut deployment) = (schema(2), Deployment::pair());
+    let honest = upload(&deployment.owner(0), &schema, "1", &[("ham", "lunch"), ("spam", "prize")]);
+    let poison = upload(&deployment.owner(1), &schema, "1", &[("spam", "lunch lunch lunch")]);
+    assert_eq!(honest.len() + 1, poison.len(), "only the owners' names differ in length");
+    let mut corpus = TextCorpus::new(key(), &schema);
+    for upload in [&honest, &poison] {
+        corpus.add(&deployment.roster, upload).unwrap();
+    }
+    let mut label_of_lunch = |corpus: &TextCorpus| {
+        let model = deployment.run(|store| store.train_text(corpus))?;
+        Ok(classify(&mut deployment, &model, &documents(schema.features(), &["lunch"])).remove(0))
+    };
+    assert_eq!(label_of_lunch(&corpus).unwrap(), "spam");
+
+    let mut corpus = TextCorpus::from_bytes(key(), &corpus.to_bytes().unwrap()).unwrap();
+    assert_eq!(corpus.withdraw(&poison).unwrap(), UploadId { owner: "second".into(), id: "1".into() });
+    let mut corpus = TextCorpus::from_bytes(key(), &corpus.to_bytes().unwrap()).unwrap();
+    assert!(corpus.uploads().map(|upload| &upload.owner).eq(["first"]));
+    assert_eq!(label_of_lunch(&corpus).unwrap(), "ham");
+
+    refused(corpus.withdraw(&poison), ErrorKind::Refused, "not in the corpus");
+    corpus.withdraw(&honest).unwrap();
+    refused(label_of_lunch(&corpus), ErrorKind::InvalidArgument, "no uploads");
+    refused(corpus.add(&deployment.roster, &poison), ErrorKind::Refused, "used before");
+}
+
+#[test]
+fn a_refused_upload_names_its_owner_and_changes_nothing() {
+    let (schema, deployment) = (schema(2), Deployment::pair());
+    let (owner, roster, rows) = (deployment.owner(0), &deployment.roster, [("ham", "lunch")]);
+    let [first, again, second, third] = ["1", "1", "2", "3"].map(|id| upload(&owner, &schema, id, &rows));
+    let mut corpus = TextCorpus::new(key(), &schema);
+    corpus.add(roster, &first).unwrap();
+    let (before, mut revoked) = (corpus.to_bytes().unwrap(), roster.clone());
+    revoked.revoke_owner("first").unwrap();
+
+    for (roster, upload, kind, cause) in [
+        (roster, &first, ErrorKind::Refused, "used before"),
+        (roster, &again, ErrorKind::Refused, "used before"),
+        (&revoked, &second, ErrorKind::Refused, "not on the roster"),
+        (&Deployment::pair().roster, &second, ErrorKind::Refused, "signature"),
+        (roster, &altered(&second, |bytes| bytes[400] ^= 1), ErrorKind::Refused, "signature"),
+        (roster, &upload(&owner, &self::schema(3), "2", &rows), ErrorKind::InvalidArgument, "another schema"),
+    ] {
+        assert_eq!(refused(corpus.add(roster, upload), kind, cause).party(), Some("first"));
+    }
+    refused(corpus.withdraw(&again), ErrorKind::Refused, "not in the corpus");
+    assert_eq!(corpus.to_bytes().unwrap(), before);
+
+    corpus.add(roster, &second).unwrap();
+    refused(corpus.add(roster, &third), ErrorKind::Range, "2 uploads");
+}
+
+#[test]
+fn an_owner_cannot_break_the_schema() {
+    let (schema, owner) = (schema(2), Deployment::pair().owner(0));
+    let attempt =
+        |texts: &[&str], labels: &[&str]| owner.text_upload(&schema, "1", &documents(schema.features(), texts), labels);
+    refused(attempt(&["a a", "a a"], &["ham", "ham"]), ErrorKind::Range, "above the schema's 3");
+    refused(attempt(&[""; 4], &["ham"; 4]), ErrorKind::Range, "above the schema's 3");
+    assert_eq!(refused(attempt(&["a", "b"], &["ham", "eggs"]), ErrorKind::InvalidArgument, "classes").index(), Some(1));
+    refused(attempt(&["a"], &[]), ErrorKind::InvalidArgument, "0 labels");
+    refused(
+        owner.text_upload(&schema, "1", &documents(&TextFeatures::hashed(33).unwrap(), &["a"]), &["ham"]),
+        ErrorKind::InvalidArgument,
+        "other features",
+    );
+    refused(TextSchema::new(&["a", "a"], schema.features(), 1, 1), ErrorKind::InvalidArgument, "twice");
+    refused(TextSchema::new(&["a"], schema.features(), 1 << 30, 1 << 30), ErrorKind::InvalidArgument, "2⁴⁸");
+}
