@@ -1,38 +1,52 @@
 //! The bits of a sum whose two terms are private, one to each side.
 
+use super::digits::{DIGIT_BITS, Signal};
 use super::{Bits, Party};
 use crate::base::Result;
 
 impl Party {
     /// Bits `first..` of the sum of this side's number and the peer's, modulo 2^width.
     ///
-    /// The carries come from Sklansky's parallel prefix circuit, of depth log₂ width, less the gates
-    /// that only lower bits need.
+    /// The carries come from Sklansky's parallel prefix circuit, less the gates that only lower bits need.
+    /// Its first two levels are one look-up for each digit, so its depth is log₂ width − 1.
     pub(super) async fn add_private(&mut self, mine: &[Bits], first: usize) -> Result<Vec<Bits>> {
-        // A position generates a carry if both its bits are set, and propagates one if exactly one is.
+        // Entry i describes a span of positions that ends at i: whether it generates a carry, and whether it
+        // propagates one. A span is needed for a result, or because it ends a block.
         let (positions, zero) = (mine.len() - 1, Bits::zero(mine[0].len()));
-        let both = |bit| if self.is_store() { (bit, vec![&zero]) } else { (&zero, vec![bit]) };
-        let gates: Vec<_> = mine[..positions].iter().map(both).collect();
-        let mut generate: Vec<_> = self.and_each(&gates).await?.into_iter().flatten().collect();
-        let mut propagate = mine[..positions].to_vec();
+        let needed = |i: usize, block: usize| i + 1 >= first || (i + 1).is_multiple_of(block);
+        let (mut generate, mut propagate) = (vec![zero.clone(); positions], vec![zero.clone(); positions]);
 
-        // Each level extends the positions in the upper half of a block back over its lower half.
-        for half in (0..).map(|level| 1 << level).take_while(|&half| half < positions) {
-            let mut gates = Vec::new();
-            let mut targets = Vec::new();
-            for middle in (half..positions).step_by(2 * half) {
-                let end = positions.min(middle + half);
-                let upper: Vec<_> = (middle..end).filter(|&i| i + 1 >= first || i + 1 == end).collect();
-                let carriers = || upper.iter().map(|&i| &propagate[i]).collect::<Vec<_>>();
-                // A span that reaches position 0 has nothing left to propagate.
-                gates.push((&generate[middle - 1], carriers()));
-                gates.push((&propagate[middle - 1], if middle > half { carriers() } else { Vec::new() }));
-                targets.push(upper);
+        // A span that reaches position 0 has nothing to propagate.
+        let ends = (0..positions).filter(|&i| needed(i, DIGIT_BITS));
+        let propagating = ends.clone().filter(|&i| i >= DIGIT_BITS).map(|i| (i, Signal::Propagates));
+        let wanted: Vec<_> = ends.map(|i| (i, Signal::Generates)).chain(propagating).collect();
+        for (&(i, signal), bits) in wanted.iter().zip(self.digit_signals(&mine[..positions], &wanted).await?) {
+            match signal {
+                Signal::Generates => generate[i] = bits,
+                Signal::Propagates => propagate[i] = bits,
             }
-            let products = self.and_each(&gates).await?;
-            for (upper, pair) in targets.iter().zip(products.chunks(2)) {
-                upper.iter().zip(&pair[0]).for_each(|(&i, carried)| generate[i] ^= carried);
-                upper.iter().zip(&pair[1]).for_each(|(&i, through)| propagate[i] = through.clone());
+        }
+
+        // Each level extends the spans in the upper half of a block back over its lower half.
+        for half in (0..).map(|level| DIGIT_BITS << level).take_while(|&half| half < positions) {
+            let (mut gates, mut targets) = (Vec::new(), Vec::new());
+            for middle in (half..positions).step_by(2 * half) {
+                let upper: Vec<_> = (middle..positions.min(middle + half)).filter(|&i| needed(i, half)).collect();
+                let lower = [&generate[middle - 1], &propagate[middle - 1]];
+                let lower = &lower[..if middle > half { 2 } else { 1 }];
+                // A gate is paid for by its common bit, so that comes from the shorter list.
+                match upper[..] {
+                    [only] => gates.push((&propagate[only], lower.to_vec())),
+                    _ => gates.extend(lower.iter().map(|&bit| (bit, upper.iter().map(|&i| &propagate[i]).collect()))),
+                }
+                targets.push((upper, lower.len() == 2));
+            }
+            let mut products = self.and_each(&gates).await?.into_iter().flatten();
+            for (upper, propagates) in targets {
+                upper.iter().zip(&mut products).for_each(|(&i, carried)| generate[i] ^= &carried);
+                if propagates {
+                    upper.iter().zip(&mut products).for_each(|(&i, through)| propagate[i] = through);
+                }
             }
         }
         let carries = [&zero].into_iter().chain(&generate);

@@ -8,6 +8,7 @@ mod adder;
 mod bfv;
 mod bits;
 mod compare;
+mod digits;
 mod gates;
 mod integers;
 mod ln;

@@ -135,3 +135,46 @@ fn matrix_products_are_exact() {
     let right = vectors.chunks(columns).flat_map(|vector| entries.chunks(columns).map(move |row| dot(row, vector)));
     assert_eq!(found.unwrap(), right.collect::<Vec<_>>());
 }
+
+/// Long runs of ones make carries travel, and the batch of 70,000 takes several rounds.
+#[test]
+fn private_numbers_add_at_every_width() {
+    let small = (1..=18).flat_map(|width| (0..width).map(move |first| (width, first, 130)));
+    let mut duo = Duo::new();
+    for (width, first, count) in small.chain([(33, 32, 70_000), (37, 1, 65), (128, 0, 99), (128, 127, 99), (9, 8, 0)]) {
+        let a = Rng::seeded(width as u64).vec::<u128>(count).to_vec();
+        let b: Vec<_> = a
+            .iter()
+            .zip(samples(-1 << 126, 1 << 126, count, &mut Rng::seeded(8)))
+            .map(|(a, x)| !a ^ x as u128)
+            .collect();
+        let side = |net, peer, mine: &[u128]| {
+            let mine = Bits::of_values(mine, width);
+            async move { Party::new(&net, peer)?.add_private(&mine, first).await }
+        };
+        let (store, lead) = duo.run(|net| side(net, LEAD, &a), |net| side(net, STORE, &b));
+        let (store, lead) = (store.unwrap(), lead.unwrap());
+        assert_eq!(store.len(), width - first);
+        for ((store, lead), position) in store.iter().zip(&lead).zip(first..) {
+            let right = |i: usize| a[i].wrapping_add(b[i]) >> position & 1;
+            assert!((0..count).all(|i| store.get(i) ^ lead.get(i) == right(i)), "bit {position} of {width}");
+        }
+    }
+}
+
+#[test]
+fn comparisons_of_32_bits_stay_within_their_bytes() {
+    const COUNT: usize = 4096;
+    let bytes_each = |three_way: bool| {
+        let side = |net, peer| async move {
+            let (mut party, mine) = (Party::new(&net, peer)?, Bits::of_values(&[0; COUNT], 34));
+            let bits = party.add_private(&mine, if three_way { 1 } else { 33 }).await?;
+            if three_way { party.sign(&bits).await.map(drop) } else { Ok(()) }
+        };
+        let mut duo = Duo::new();
+        assert_eq!(duo.run(|net| side(net, LEAD), |net| side(net, STORE)), (Ok(()), Ok(())));
+        duo.network.traffic().bytes / COUNT as u64
+    };
+    let (less_than, three_way) = (bytes_each(false), bytes_each(true));
+    assert!(less_than < 250 && three_way < 750, "{less_than} and {three_way} bytes");
+}
