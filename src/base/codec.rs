@@ -45,6 +45,11 @@ impl Writer {
         self.bytes(text.as_bytes())
     }
 
+    /// Texts with their number in front.
+    pub fn texts(&mut self, texts: &[String]) -> &mut Self {
+        texts.iter().fold(self.size(texts.len()), |writer, text| writer.text(text))
+    }
+
     /// Appends `len` zero bytes for the caller to fill.
     pub fn space(&mut self, len: usize) -> &mut [u8] {
         let start = self.0.len();
@@ -120,6 +125,11 @@ impl<'a> Reader<'a> {
 
     pub fn text(&mut self) -> Result<&'a str> {
         str::from_utf8(self.bytes()?).map_err(|_| error!(Format, "a text field is not UTF-8"))
+    }
+
+    /// At most `limit` texts.
+    pub fn texts(&mut self, limit: usize) -> Result<Vec<&'a str>> {
+        (0..self.size(limit)?).map(|_| self.text()).collect()
     }
 
     /// Everything not yet read.

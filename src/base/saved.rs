@@ -66,6 +66,7 @@ kinds! {
     15 TEXT_CORPUS "a text corpus",
     16 TEXT_MODEL "a text model",
     17 TEXT_QUERY "a text query",
+    18 TABLE_SCHEMA "a table schema",
 }
 
 /// The saved form of an object whose body `write` produces.

@@ -1,9 +1,11 @@
 //! The learning systems, and the list of jobs that a node serves.
 
+mod table;
 mod text_bayes;
 
 use std::convert::Infallible;
 
+pub use table::*;
 pub use text_bayes::*;
 
 use crate::base::Result;

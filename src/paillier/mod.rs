@@ -18,6 +18,7 @@ pub use ciphertexts::Ciphertexts;
 pub(crate) use ciphertexts::Shape;
 pub use combine::Combined;
 pub(crate) use combine::combine;
+pub(crate) use decimal::Decimal;
 pub use owner_key::{OwnerPublicKey, OwnerSecretKey};
 pub(crate) use packing::Packing;
 pub use plaintexts::{MAX_VALUES, Plaintexts};

@@ -6,5 +6,6 @@ mod keys;
 mod numbers;
 mod protocols;
 mod support;
+mod tables;
 mod text;
 mod uploads;

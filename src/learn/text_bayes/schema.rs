@@ -166,12 +166,12 @@ impl TextSchema {
     }
 
     pub(super) fn write(&self, writer: &mut Writer) {
-        self.classes.iter().fold(writer.size(self.classes.len()), |writer, class| writer.text(class));
+        writer.texts(&self.classes);
         self.features.write(writer.u64(self.max_uploads).u64(self.max_count));
     }
 
     pub(super) fn read(reader: &mut Reader) -> Result<Self> {
-        let classes = (0..reader.size(MAX_CLASSES)?).map(|_| reader.text()).collect::<Result<Vec<_>>>()?;
+        let classes = reader.texts(MAX_CLASSES)?;
         let (max_uploads, max_count) = (reader.u64()?, reader.u64()?);
         Self::new(&classes, &TextFeatures::read(reader)?, max_uploads, max_count)
     }

@@ -1,0 +1,111 @@
+//! The schema as JSON, which people write and read. docs/tables.md describes the form.
+
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+
+use super::{Column, ColumnKind, TableSchema};
+use crate::base::{Error, Result, error};
+use crate::paillier::Range;
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "an object with \"labels\" and \"columns\"")]
+struct SchemaForm {
+    labels: Vec<String>,
+    columns: Vec<ColumnForm>,
+}
+
+/// Bounds stay text, since a float would round them.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a column")]
+struct ColumnForm {
+    name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    min: Option<Box<RawValue>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    max: Option<Box<RawValue>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    decimals: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    round: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    categories: Option<Vec<String>>,
+}
+
+impl ColumnForm {
+    fn of(column: &Column) -> Self {
+        let named = Self { name: column.name().into(), ..Self::default() };
+        let number = |text| Some(RawValue::from_string(text).expect("a plain decimal is a JSON number"));
+        match column.kind() {
+            ColumnKind::Numeric(range) => Self {
+                min: number(range.min()),
+                max: number(range.max()),
+                decimals: Some(range.decimals()),
+                round: column.rounds().then_some(true),
+                ..named
+            },
+            ColumnKind::Categorical(categories) => Self { categories: Some(categories.clone()), ..named },
+        }
+    }
+
+    fn column(self) -> Result<Column> {
+        match self {
+            Self { name, min: Some(min), max: Some(max), decimals, round, categories: None } => {
+                let range = Range::parse(min.get(), max.get(), decimals.unwrap_or(0))
+                    .map_err(|cause| Error::new(cause.kind(), format!("column {name:?}: {cause}")))?;
+                Column::numeric(&name, &range, round.unwrap_or(false))
+            }
+            Self { name, min: None, max: None, decimals: None, round: None, categories: Some(categories) } => {
+                Column::categorical(&name, &categories)
+            }
+            Self { name, .. } => Err(error!(
+                InvalidArgument,
+                "column {name:?} needs either \"min\" and \"max\", or \"categories\" alone"
+            )),
+        }
+    }
+}
+
+impl SchemaForm {
+    fn schema(self) -> Result<TableSchema> {
+        TableSchema::new(self.columns.into_iter().map(ColumnForm::column).collect::<Result<_>>()?, &self.labels)
+    }
+}
+
+impl TableSchema {
+    /// Reads the JSON form:
+    ///
+    /// ```
+    /// let schema = veilfit::TableSchema::from_json(r#"{
+    ///     "labels": ["healthy", "ill"],
+    ///     "columns": [
+    ///         {"name": "temperature", "min": 30, "max": 45, "decimals": 1},
+    ///         {"name": "cough", "categories": ["none", "dry", "wet"]}
+    ///     ]
+    /// }"#)?;
+    /// assert_eq!(schema.columns()[0].bounds(), (300, 450));
+    /// # Ok::<(), veilfit::Error>(())
+    /// ```
+    pub fn from_json(json: &str) -> Result<Self> {
+        let form: SchemaForm = serde_json::from_str(json).map_err(|cause| error!(Format, "not a schema: {cause}"))?;
+        form.schema()
+    }
+
+    /// The JSON form.
+    pub fn to_json(&self) -> String {
+        serde_json::to_string_pretty(self).expect("a schema is plain data")
+    }
+}
+
+/// The JSON form, for a model's JSON to hold.
+impl Serialize for TableSchema {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        let columns = self.columns().iter().map(ColumnForm::of).collect();
+        SchemaForm { labels: self.labels().to_vec(), columns }.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for TableSchema {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
+        SchemaForm::deserialize(deserializer)?.schema().map_err(serde::de::Error::custom)
+    }
+}

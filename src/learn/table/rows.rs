@@ -1,0 +1,163 @@
+//! A batch of rows in the clear, each checked against a schema.
+
+use zeroize::Zeroize;
+
+use super::column::in_cell;
+use super::{Column, ColumnKind, TableSchema};
+use crate::base::{Result, ensure, error, redacted};
+use crate::shares::Secret;
+
+/// How an empty cell is kept. No column's range reaches it.
+const EMPTY: i64 = i64::MIN;
+/// How a category that the schema lacks is kept.
+const UNKNOWN: i64 = -1;
+
+/// One value of a row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cell {
+    /// No value.
+    Empty,
+    /// A number, in its column's steps.
+    Number(i64),
+    /// A category, by its position in the column.
+    Category(usize),
+    /// A category that the schema lacks. Only a row without a label can hold one.
+    Unknown,
+}
+
+/// Rows to train on, each with a label, or rows to predict, without. Wiped on drop.
+///
+/// A refused row leaves the batch as it was. The error names the column and the row, never the value. Its
+/// message counts rows from 1 and its [`crate::Error::index`] from 0, both including rows since cleared.
+#[derive(Clone)]
+pub struct Rows {
+    schema: TableSchema,
+    cells: Secret<i64>,
+    labels: Secret<usize>,
+    cleared: usize,
+}
+redacted!(Rows);
+
+impl Rows {
+    /// No rows yet.
+    pub fn new(schema: &TableSchema) -> Self {
+        Self { schema: schema.clone(), cells: Secret::default(), labels: Secret::default(), cleared: 0 }
+    }
+
+    /// Adds a row of text cells, in the schema's order. Space round a cell or a label is ignored.
+    ///
+    /// A blank cell is empty. So is `?`, `NA`, `N/A`, `NaN` or `null` in a numeric column. A category that
+    /// the schema lacks is refused in a row with a label, and kept as [`Cell::Unknown`] in a row without.
+    pub fn push_text(&mut self, cells: &[impl AsRef<str>], label: Option<&str>) -> Result<()> {
+        self.push(cells, label, |column, text| column.cell_from_text(text.as_ref()))
+    }
+
+    /// Adds a row of floats. NaN is an empty cell, a number is rounded to its column's decimals, and a
+    /// category is its position from 0. Any other whole number, such as −1, is a category that the schema lacks.
+    pub fn push_f64(&mut self, cells: &[f64], label: Option<&str>) -> Result<()> {
+        self.push(cells, label, |column, &value| column.cell_from_f64(value))
+    }
+
+    fn push<T>(&mut self, values: &[T], label: Option<&str>, read: impl Fn(&Column, &T) -> Result<Cell>) -> Result<()> {
+        let (len, row) = (self.len(), self.cleared + self.len());
+        let label = self
+            .check_shape(values.len(), label)
+            .map_err(|cause| error!(InvalidArgument, "row {}: {cause}", row + 1).at(row))?;
+        let stored = |cell| match cell {
+            Cell::Empty => Ok(EMPTY),
+            Cell::Number(steps) => Ok(steps),
+            Cell::Category(position) => Ok(position as i64),
+            Cell::Unknown if label.is_none() => Ok(UNKNOWN),
+            Cell::Unknown => Err(error!(Range, "the category is not one of the schema's")),
+        };
+        make_room(&mut self.cells, values.len());
+        let pushed = self.schema.columns().iter().zip(values).try_for_each(|(column, value)| {
+            let cell = read(column, value).and_then(stored).map_err(|cause| in_cell(row, column.name(), &cause))?;
+            self.cells.push(cell);
+            Ok(())
+        });
+        pushed.inspect_err(|_| self.truncate(len))?;
+        make_room(&mut self.labels, 1);
+        self.labels.extend(label);
+        Ok(())
+    }
+
+    /// The position of the label, if such a row can join the batch.
+    fn check_shape(&self, cells: usize, label: Option<&str>) -> Result<Option<usize>> {
+        let columns = self.width();
+        ensure!(cells == columns, InvalidArgument, "it has {cells} cells, and the schema has {columns} columns");
+        let alike = self.is_empty() || self.labels.is_empty() == label.is_none();
+        ensure!(alike, InvalidArgument, "either every row of a batch has a label or none has");
+        let Some(label) = label.map(str::trim) else { return Ok(None) };
+        ensure!(!label.is_empty(), InvalidArgument, "the label is empty");
+        let found = self.schema.labels().binary_search_by(|known| known.as_str().cmp(label));
+        found.map(Some).map_err(|_| error!(InvalidArgument, "the label is not one of the schema's"))
+    }
+
+    /// Drops the rows after the first `len`.
+    pub fn truncate(&mut self, len: usize) {
+        let cells = len.saturating_mul(self.width());
+        self.cells.truncate(cells);
+        self.labels.truncate(len);
+    }
+
+    /// Drops every row, to take the next batch of a long table. Errors go on counting rows from its start.
+    pub fn clear(&mut self) {
+        self.cleared += self.len();
+        self.truncate(0);
+    }
+
+    /// The schema that the rows were checked against.
+    pub fn schema(&self) -> &TableSchema {
+        &self.schema
+    }
+
+    /// The number of rows.
+    pub fn len(&self) -> usize {
+        self.cells.len() / self.width()
+    }
+
+    /// Whether there are no rows.
+    pub fn is_empty(&self) -> bool {
+        self.cells.is_empty()
+    }
+
+    /// The cells of one row.
+    ///
+    /// # Panics
+    /// If there is no such row.
+    pub fn row(&self, row: usize) -> impl ExactSizeIterator<Item = Cell> {
+        let stored = &self.cells[row * self.width()..][..self.width()];
+        self.schema.columns().iter().zip(stored).map(|(column, &value)| match (column.kind(), value) {
+            (_, EMPTY) => Cell::Empty,
+            (ColumnKind::Numeric(_), steps) => Cell::Number(steps),
+            (ColumnKind::Categorical(_), UNKNOWN) => Cell::Unknown,
+            (ColumnKind::Categorical(_), position) => Cell::Category(position as usize),
+        })
+    }
+
+    /// Each row's label, as its position among the schema's. Rows without labels are an error.
+    pub fn labels(&self) -> Result<&[usize]> {
+        ensure!(self.labels.len() == self.len(), InvalidArgument, "rows to train on need labels");
+        Ok(&self.labels)
+    }
+
+    /// Fails unless the rows were checked against `schema`.
+    pub fn expect_schema(&self, schema: &TableSchema) -> Result<()> {
+        ensure!(self.schema == *schema, InvalidArgument, "the rows were made for another schema");
+        Ok(())
+    }
+
+    fn width(&self) -> usize {
+        self.schema.columns().len()
+    }
+}
+
+/// Grows a vector by hand, since one that grows by itself frees its old memory unwiped.
+fn make_room<T: Zeroize + Copy>(values: &mut Secret<T>, more: usize) {
+    if values.capacity() - values.len() < more {
+        let mut larger = Vec::with_capacity(2 * values.len() + more);
+        larger.extend_from_slice(values);
+        *values = Secret::new(larger);
+    }
+}

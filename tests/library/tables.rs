@@ -1,0 +1,148 @@
+//! The table schema, and rows checked against it.
+
+use rand_core::Rng;
+use veilfit::ErrorKind::{Format, InvalidArgument, Range as OutOfRange};
+use veilfit::*;
+
+use crate::support::{altered, refused, seeded};
+
+const CLINIC: &str = r#"{"labels": ["well", "ill", "Zzz"], "columns": [
+    {"name": "heat", "min": -40, "max": 4.5e1, "decimals": 1},
+    {"name": "cough", "categories": ["none", "dry", "湿"]}]}"#;
+
+fn clinic() -> TableSchema {
+    TableSchema::from_json(CLINIC).unwrap()
+}
+
+fn cells(rows: &Rows) -> Vec<Cell> {
+    (0..rows.len()).flat_map(|row| rows.row(row)).collect()
+}
+
+fn one_column(column: &str) -> Result<TableSchema> {
+    TableSchema::from_json(&format!(r#"{{"labels": ["a"], "columns": [{{"name": "x", {column}}}]}}"#))
+}
+
+#[test]
+fn text_and_floats_give_the_same_cells() {
+    let (mut text, mut floats) = (Rows::new(&clinic()), Rows::new(&clinic()));
+    for (row, label) in [([" 36.60", "湿 "], "ill"), (["-4e1", ""], " well"), (["NaN", "none"], "Zzz")] {
+        text.push_text(&row, Some(label)).unwrap();
+    }
+    for (row, label) in [([36.6123, 2.0], "ill"), ([-40.0, f64::NAN], "well"), ([f64::NAN, -0.0], "Zzz")] {
+        floats.push_f64(&row, Some(label)).unwrap();
+    }
+    use Cell::*;
+    for rows in [text, floats] {
+        assert_eq!(cells(&rows), [Number(366), Category(2), Number(-400), Empty, Empty, Category(0)]);
+        assert_eq!(rows.labels().unwrap(), [1, 2, 0]);
+        assert_eq!(format!("{rows:?}"), "Rows(redacted)");
+    }
+}
+
+#[test]
+fn a_refused_row_is_named_and_leaves_the_batch_alone() {
+    let mut rows = Rows::new(&clinic());
+    rows.push_text(&["1", "dry"], Some("ill")).unwrap();
+    rows.clear();
+    rows.push_text(&["2", "dry"], Some("ill")).unwrap();
+    for (row, label, kind, cause) in [
+        (
+            &["45.1", "dry"][..],
+            Some("ill"),
+            OutOfRange,
+            "row 3, column \"heat\": the number is outside the range -40.0",
+        ),
+        (&["1e99999", "dry"], Some("ill"), OutOfRange, "outside the range"),
+        (&["1.25", "dry"], Some("ill"), OutOfRange, "more than 1 decimals"),
+        (&["inf", "dry"], Some("ill"), InvalidArgument, "not a decimal number"),
+        (&["1", "wet"], Some("ill"), OutOfRange, "row 3, column \"cough\": the category is not"),
+        (&["1", "dry"], Some("sick"), InvalidArgument, "row 3: the label is not"),
+        (&["1", "dry"], None, InvalidArgument, "every row"),
+        (&["1"], Some("ill"), InvalidArgument, "1 cells"),
+    ] {
+        assert_eq!(refused(rows.push_text(row, label), kind, cause).index(), Some(2));
+    }
+    refused(rows.push_f64(&[f64::INFINITY, 0.0], Some("ill")), OutOfRange, "outside the range");
+    refused(rows.push_f64(&[1.0, 0.5], Some("ill")), InvalidArgument, "whole number");
+    refused(rows.push_f64(&[1.0, 3.0], Some("ill")), OutOfRange, "category");
+    assert_eq!((cells(&rows), rows.labels().unwrap()), (vec![Cell::Number(20), Cell::Category(1)], &[1][..]));
+}
+
+#[test]
+fn a_row_to_predict_may_hold_a_new_category() {
+    let mut rows = Rows::new(&clinic());
+    rows.push_text(&["", "wet"], None).unwrap();
+    rows.push_f64(&[f64::NAN, -1.0], None).unwrap();
+    assert_eq!(cells(&rows), [Cell::Empty, Cell::Unknown, Cell::Empty, Cell::Unknown]);
+    refused(rows.labels(), InvalidArgument, "need labels");
+}
+
+#[test]
+fn rounding_goes_to_the_nearest_step_and_ties_to_even() {
+    let schema = one_column(r#""min": -9e16, "max": 9e16, "decimals": 2, "round": true"#).unwrap();
+    let mut rng = seeded(1);
+    let random = (0..3000).map(|place| (rng.next_u64() % 10u64.pow(place % 16)) as i64 * (place as i64 % 3 - 1));
+    for thousandths in [5, 15, 25, -5, -15, 4, 6, 2675, 995].into_iter().chain(random) {
+        let (down, rest) = (thousandths.div_euclid(10), thousandths.rem_euclid(10));
+        let nearest = down + i64::from(rest > 5 || rest == 5 && down % 2 != 0);
+        let (text, mut rows) = (format!("{thousandths}e-3"), Rows::new(&schema));
+        rows.push_text(&[&text], None).unwrap();
+        rows.push_f64(&[text.parse().unwrap()], None).unwrap();
+        assert_eq!(cells(&rows), [Cell::Number(nearest); 2], "{text}");
+    }
+    let mut rows = Rows::new(&schema);
+    ["0.0050001", "1e-400", "89999999999999999.99"].iter().for_each(|text| rows.push_text(&[text], None).unwrap());
+    assert_eq!(cells(&rows), [1, 0, 8_999_999_999_999_999_999].map(Cell::Number));
+}
+
+#[test]
+fn a_schema_survives_both_forms_and_any_change_shows_in_its_digest() {
+    let schema = clinic();
+    assert_eq!(schema.labels(), ["Zzz", "ill", "well"]);
+    assert_eq!(TableSchema::from_json(&schema.to_json()).unwrap().columns(), schema.columns());
+    assert_eq!(TableSchema::from_bytes(&schema.to_bytes()).unwrap().columns(), schema.columns());
+    assert!(TableSchema::from_bytes(&altered(&schema.to_bytes(), |bytes| bytes[38] = 200)).is_err());
+    for (from, to) in
+        [("-40", "-41"), (": 1}", ": 2}"), (": 1}", ": 1, \"round\": true}"), ("dry", "Dry"), ("ill", "i")]
+    {
+        assert_ne!(TableSchema::from_json(&CLINIC.replace(from, to)).unwrap().digest(), schema.digest(), "{to}");
+    }
+    let widest = one_column(r#""min": -9223372036854775807, "max": 9223372036854775807"#).unwrap();
+    assert_eq!(TableSchema::from_json(&widest.to_json()).unwrap().columns()[0].bounds(), (-i64::MAX, i64::MAX));
+}
+
+#[test]
+fn a_bad_schema_is_refused_with_its_cause() {
+    for (column, kind, cause) in [
+        (r#""min": 0"#, InvalidArgument, "needs either"),
+        (r#""min": 0, "max": 1, "categories": ["a"]"#, InvalidArgument, "needs either"),
+        (r#""min": 2, "max": 1"#, InvalidArgument, "column \"x\": the range's minimum is above"),
+        (r#""min": 0, "max": 0.5"#, OutOfRange, "more than 0 decimals"),
+        (r#""min": 0, "max": 1e10, "decimals": 9"#, OutOfRange, "63 bits"),
+        (r#""min": 0, "max": 1, "decimal": 1"#, Format, "unknown field `decimal`"),
+        (r#""categories": []"#, InvalidArgument, "1 to 65536 categories"),
+        (r#""categories": ["a", "a"]"#, InvalidArgument, "twice"),
+        (r#""categories": ["a "]"#, InvalidArgument, "space"),
+        (r#""categories": ["a"]}, {"name": "x", "categories": ["b"]"#, InvalidArgument, "named twice"),
+    ] {
+        refused(one_column(column), kind, cause);
+    }
+    refused(TableSchema::from_json(&CLINIC.replace("Zzz", "ill")), InvalidArgument, "named twice");
+    refused(TableSchema::from_json(&CLINIC.replace("Zzz", "a\\tb")), InvalidArgument, "control character");
+}
+
+#[test]
+fn a_survey_gives_coarse_ranges_that_fit() {
+    let mut survey = Survey::new(&["small", "signed", "long", "doors", "blank"]).unwrap();
+    survey.push_text(&["0.0042", "-3", "0.30000000000000004", "2", ""], Some("b")).unwrap();
+    survey.push_text(&["NA", "17.50", "123.4", "5more", ""], Some("a")).unwrap();
+    survey.push_text(&["0", "250", "1", "7", "word"], None).unwrap();
+    let expected = r#"{"labels": ["a", "b"], "columns": [
+        {"name": "small", "min": 0, "max": 0.01, "decimals": 4},
+        {"name": "signed", "min": -1000, "max": 1000, "decimals": 1},
+        {"name": "long", "min": 0, "max": 1000, "decimals": 9, "round": true},
+        {"name": "doors", "categories": ["2", "5more"]},
+        {"name": "blank", "min": 0, "max": 1}]}"#;
+    assert_eq!(survey.schema(12).unwrap().columns(), TableSchema::from_json(expected).unwrap().columns());
+    refused(survey.schema(2), OutOfRange, "\"signed\" has a number with more than 2 digits");
+}
