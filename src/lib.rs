@@ -12,6 +12,7 @@ compile_error!("veilfit needs a 64-bit little-endian target");
 
 mod arith;
 mod base;
+mod ffi;
 mod learn;
 mod link;
 mod paillier;

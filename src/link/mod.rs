@@ -28,6 +28,7 @@ pub use local::{Fate, LocalNetwork, Observed, Traffic};
 pub(crate) use net::Net;
 pub use roster::{Role, Roster};
 pub use task::{Event, Task};
+pub(crate) use wire::MAX_PACKET_BYTES;
 
 /// Locks even after a panic, so that dropping the task that panicked still discards its links.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

@@ -10,7 +10,7 @@
 use crate::base::codec::{decode, encode};
 use crate::base::{Error, ErrorKind, Result};
 
-pub(super) const MAX_PACKET_BYTES: usize = 1 << 20;
+pub(crate) const MAX_PACKET_BYTES: usize = 1 << 20;
 pub(super) const MAX_RECORD_BYTES: usize = 64 << 20;
 pub(super) const HEADER_BYTES: usize = 16;
 

@@ -1,0 +1,1469 @@
+/*
+ * veilfit: train and use models on encrypted data, between parties that do not trust each other.
+ * Generated from src/ffi by `make header`. Do not edit.
+ *
+ * Names      veilfit_<type>_<verb>. The object comes first and results come last.
+ *
+ * Errors     A call that can fail returns a veilfit_error *: NULL on success, otherwise an error that the
+ *            caller frees. There is no thread-local state. Null, a handle of another type, a wrong length, and
+ *            truncated or foreign bytes are errors, and no panic leaves the library. What cannot be checked is
+ *            the caller's duty: a pointer is to live memory of the stated length, and a freed handle is not used.
+ *
+ * Results    Are written through `out`, and only on success. No pointer may be NULL unless its call says so.
+ *            An array that the caller supplies must have exactly the length of the result.
+ *
+ * Ownership  Every handle that a call gives belongs to the caller, who frees it once with its type's free. That
+ *            accepts NULL and leaves a handle of another type alone. Arguments are borrowed for the call only,
+ *            so handles may be freed in any order. A returned `const` pointer is borrowed, for as long as its
+ *            call says.
+ *
+ * Arrays     A pointer and a number of elements. (NULL, 0) is a valid empty array.
+ *
+ * Text       UTF-8, NUL-terminated unless a length goes with it. A binding must refuse a string with a NUL in it.
+ *
+ * Threads    Any handle may move between threads. Calls that take it as `const` may overlap. A call that takes
+ *            it without `const` must have it alone: when it overlaps another, the later of the two returns
+ *            VEILFIT_ERROR_BUSY and does nothing. No call waits for a handle. A free must overlap no other use.
+ *
+ * Fork       A child may use the handles that no other thread was using at the fork, except tasks. It inherits
+ *            no randomness and no link.
+ *
+ * Secrets    Handles wipe the secrets in them when freed. The caller wipes its own copies.
+ *
+ * Saving     A saved form has its kind, a format version, the key's id and a checksum. It is not encrypted.
+ */
+
+#ifndef VEILFIT_H
+#define VEILFIT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/**
+ * The version of this header.
+ */
+#define VEILFIT_VERSION "0.1.0"
+
+/**
+ * The key size to use unless there is a reason for another.
+ */
+#define VEILFIT_DEFAULT_KEY_BITS 3072
+
+/**
+ * The most values that one vector may hold.
+ */
+#define VEILFIT_MAX_VALUES 16777216
+
+/**
+ * The longest message that a task sends or accepts.
+ */
+#define VEILFIT_MAX_MESSAGE_BYTES 1048576
+
+/**
+ * The number of hashed buckets to use unless there is a reason for another.
+ */
+#define VEILFIT_DEFAULT_BUCKETS 16384
+
+/**
+ * The most tokens that one document may count.
+ */
+#define VEILFIT_MAX_DOCUMENT_WORDS 1048576
+
+/**
+ * What went wrong, for a program to act on. The numbers never change.
+ */
+typedef enum {
+    /**
+     * No error: the code of NULL.
+     */
+    VEILFIT_OK = 0,
+    /**
+     * An argument is null, of another type, malformed, past a limit, or at odds with another.
+     */
+    VEILFIT_ERROR_INVALID_ARGUMENT = 1,
+    /**
+     * A value is outside its declared range, or a result's range would not fit.
+     */
+    VEILFIT_ERROR_RANGE = 2,
+    /**
+     * Two objects belong to different keys.
+     */
+    VEILFIT_ERROR_KEY_MISMATCH = 3,
+    /**
+     * Bytes are truncated, damaged, of another kind or from a newer release.
+     */
+    VEILFIT_ERROR_FORMAT = 4,
+    /**
+     * Partial decryptions are too few, repeated, foreign or wrong.
+     */
+    VEILFIT_ERROR_QUORUM = 5,
+    /**
+     * A message was forged, altered, repeated, reordered or meant for another link.
+     */
+    VEILFIT_ERROR_LINK = 6,
+    /**
+     * A party that the job cannot do without is gone.
+     */
+    VEILFIT_ERROR_PEER_GONE = 7,
+    /**
+     * The roster or a signature does not allow this.
+     */
+    VEILFIT_ERROR_REFUSED = 8,
+    /**
+     * The object is in use by a running task or another thread.
+     */
+    VEILFIT_ERROR_BUSY = 9,
+    /**
+     * The system's random generator failed.
+     */
+    VEILFIT_ERROR_RANDOM = 10,
+    /**
+     * A fault in this library.
+     */
+    VEILFIT_ERROR_INTERNAL = 11,
+} veilfit_code;
+
+/**
+ * What a task asks of its host, or tells it.
+ */
+typedef enum {
+    /**
+     * Nothing happens until `veilfit_task_receive` or `veilfit_task_peer_gone` is called.
+     */
+    VEILFIT_EVENT_WAITING = 0,
+    /**
+     * Carry `bytes` to `peer`, after all earlier messages to that peer.
+     */
+    VEILFIT_EVENT_SEND = 1,
+    /**
+     * The task has finished `done` of the `total` units of `step`.
+     */
+    VEILFIT_EVENT_PROGRESS = 2,
+    /**
+     * A party misbehaved or is gone, but the task goes on. `fault` names it.
+     */
+    VEILFIT_EVENT_FAULT = 3,
+    /**
+     * The task is over, everything is sent, and the result can be taken.
+     */
+    VEILFIT_EVENT_DONE = 4,
+} veilfit_event_kind;
+
+/**
+ * What a server does.
+ */
+typedef enum {
+    /**
+     * Keeps the ciphertexts and drives every job.
+     */
+    VEILFIT_ROLE_STORE = 0,
+    /**
+     * A node that can also compute with the store and combine partial decryptions.
+     */
+    VEILFIT_ROLE_LEAD = 1,
+    /**
+     * Keeps a key share and makes partial decryptions for a lead.
+     */
+    VEILFIT_ROLE_NODE = 2,
+} veilfit_role;
+
+/**
+ * Bytes made by the library. They are wiped when freed.
+ *
+ * Owned: free it with `veilfit_bytes_free`.
+ * Threads: immutable, so any number may use it at once.
+ */
+typedef struct veilfit_bytes veilfit_bytes;
+
+/**
+ * A vector of encrypted numbers. Its length and range are public. Each operation derives the range of its
+ * result and fails if that would not fit. A result is refreshed before it leaves the library.
+ *
+ * Owned: free it with `veilfit_ciphertexts_free`.
+ * Threads: immutable, so any number may use it at once.
+ */
+typedef struct veilfit_ciphertexts veilfit_ciphertexts;
+
+/**
+ * Documents to upload or to ask about. Only their counts are kept, and those are wiped when freed.
+ *
+ * Owned: free it with `veilfit_documents_free`.
+ * Threads: any number may read it at once; a call that changes it must have it alone.
+ */
+typedef struct veilfit_documents veilfit_documents;
+
+/**
+ * A failure: its code, a sentence for people, and whom or what it concerns. It holds no secret value.
+ *
+ * Owned: free it with `veilfit_error_free`.
+ * Threads: immutable, so any number may use it at once.
+ */
+typedef struct veilfit_error veilfit_error;
+
+/**
+ * A party's secret keys for signing and for opening links. They are wiped when nothing uses them any more.
+ *
+ * Owned: free it with `veilfit_identity_free`.
+ * Threads: immutable, so any number may use it at once.
+ */
+typedef struct veilfit_identity veilfit_identity;
+
+/**
+ * One holder's share of the secret key. It is wiped when nothing uses it any more.
+ *
+ * Owned: free it with `veilfit_key_share_free`.
+ * Threads: immutable, so any number may use it at once.
+ */
+typedef struct veilfit_key_share veilfit_key_share;
+
+/**
+ * A lead's or a plain node's end of its links.
+ *
+ * Owned: free it with `veilfit_node_free`. A task that runs goes on.
+ * Threads: any number may use it at once, but starting a task while another runs gives `VEILFIT_ERROR_BUSY`.
+ */
+typedef struct veilfit_node veilfit_node;
+
+/**
+ * An owner's secrets, and the roster by which it knows the store. It signs what it sends and needs no link.
+ *
+ * Owned: free it with `veilfit_owner_free`.
+ * Threads: immutable, so any number may use it at once.
+ */
+typedef struct veilfit_owner veilfit_owner;
+
+/**
+ * What others need to encrypt for one owner. Any quorum of share holders can decrypt that too.
+ *
+ * Owned: free it with `veilfit_owner_public_key_free`.
+ * Threads: immutable, so any number may use it at once.
+ */
+typedef struct veilfit_owner_public_key veilfit_owner_public_key;
+
+/**
+ * One owner's secret under the shared key. It is wiped when freed.
+ *
+ * Owned: free it with `veilfit_owner_secret_key_free`.
+ * Threads: immutable, so any number may use it at once.
+ */
+typedef struct veilfit_owner_secret_key veilfit_owner_secret_key;
+
+/**
+ * One holder's partial decryption of one vector.
+ *
+ * Owned: free it with `veilfit_partial_free`.
+ * Threads: immutable, so any number may use it at once.
+ */
+typedef struct veilfit_partial veilfit_partial;
+
+/**
+ * A vector of numbers that all lie in a range. It is wiped when freed.
+ * An error about one value gives its position through `veilfit_error_index`, never the value.
+ *
+ * Owned: free it with `veilfit_plaintexts_free`.
+ * Threads: immutable, so any number may use it at once.
+ */
+typedef struct veilfit_plaintexts veilfit_plaintexts;
+
+/**
+ * The public half of an identity.
+ *
+ * Owned: free it with `veilfit_public_identity_free`.
+ * Threads: immutable, so any number may use it at once.
+ */
+typedef struct veilfit_public_identity veilfit_public_identity;
+
+/**
+ * The key that every party shares.
+ *
+ * Owned: free it with `veilfit_public_key_free`.
+ * Threads: immutable, so any number may use it at once.
+ */
+typedef struct veilfit_public_key veilfit_public_key;
+
+/**
+ * The numbers from a minimum to a maximum, both included, in steps of 10^-decimals.
+ * A range is public: choose it from what the values could be, never from what they are.
+ *
+ * Owned: free it with `veilfit_range_free`.
+ * Threads: immutable, so any number may use it at once.
+ */
+typedef struct veilfit_range veilfit_range;
+
+/**
+ * The names, roles and identities of the parties under one key. A name is 1 to 255 bytes without control
+ * characters. No name or identity may appear twice.
+ *
+ * Owned: free it with `veilfit_roster_free`.
+ * Threads: any number may read it at once; a call that changes it must have it alone.
+ */
+typedef struct veilfit_roster veilfit_roster;
+
+/**
+ * The whole secret key, which only the dealer ever has. It is wiped when freed.
+ *
+ * Owned: free it with `veilfit_secret_key_free`.
+ * Threads: immutable, so any number may use it at once.
+ */
+typedef struct veilfit_secret_key veilfit_secret_key;
+
+/**
+ * The store's end of its links, which stay up between tasks. It drives every job.
+ *
+ * Owned: free it with `veilfit_store_free`. A task that runs goes on.
+ * Threads: any number may use it at once, but starting a task while another runs gives `VEILFIT_ERROR_BUSY`.
+ */
+typedef struct veilfit_store veilfit_store;
+
+/**
+ * A list of NUL-terminated UTF-8 strings made by the library. They are wiped when freed.
+ *
+ * Owned: free it with `veilfit_strings_free`.
+ * Threads: immutable, so any number may use it at once.
+ */
+typedef struct veilfit_strings veilfit_strings;
+
+/**
+ * One server's part in a protocol. The host acts on each `veilfit_task_next_event`, passes what peers send to
+ * `veilfit_task_receive`, and takes the result with the call that the task's maker names.
+ *
+ * Owned: free it with `veilfit_task_free`, which cancels it if it still runs. It keeps alive all that it needs.
+ * Threads: it may move between them, but every call must have it alone. It cannot go on in a forked child.
+ */
+typedef struct veilfit_task veilfit_task;
+
+/**
+ * The store's encrypted sum of uploads. A change that fails leaves it as it was.
+ *
+ * Owned: free it with `veilfit_text_corpus_free`.
+ * Threads: any number may read it at once; a call that changes it must have it alone.
+ */
+typedef struct veilfit_text_corpus veilfit_text_corpus;
+
+/**
+ * The public rule that turns a document into counts.
+ *
+ * Owned: free it with `veilfit_text_features_free`.
+ * Threads: immutable, so any number may use it at once.
+ */
+typedef struct veilfit_text_features veilfit_text_features;
+
+/**
+ * A trained text classifier, encrypted under the shared key.
+ *
+ * Owned: free it with `veilfit_text_model_free`.
+ * Threads: immutable, so any number may use it at once.
+ */
+typedef struct veilfit_text_model veilfit_text_model;
+
+/**
+ * The public classes, features and bounds of a text classifier.
+ *
+ * Owned: free it with `veilfit_text_schema_free`.
+ * Threads: immutable, so any number may use it at once.
+ */
+typedef struct veilfit_text_schema veilfit_text_schema;
+
+/**
+ * One event. Fields that its kind does not use are NULL or 0.
+ *
+ * Borrowed: its pointers are good until that task's next `veilfit_task_next_event` or its free.
+ * Threads: any may read it until then.
+ */
+typedef struct {
+    /**
+     * Which of the fields below matter.
+     */
+    veilfit_event_kind kind;
+    /**
+     * The recipient's name on the roster.
+     */
+    const char *peer;
+    /**
+     * The message.
+     */
+    const uint8_t *bytes;
+    /**
+     * Its length, at most `VEILFIT_MAX_MESSAGE_BYTES`.
+     */
+    size_t len;
+    /**
+     * What the task is doing.
+     */
+    const char *step;
+    /**
+     * How many of the step's units are complete.
+     */
+    uint64_t done;
+    /**
+     * How many there are.
+     */
+    uint64_t total;
+    /**
+     * What went wrong. The host must not free it.
+     */
+    const veilfit_error *fault;
+} veilfit_event;
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+/**
+ * The first byte, borrowed from the handle. NULL if there are no bytes.
+ */
+const uint8_t *veilfit_bytes_data(const veilfit_bytes *bytes);
+
+/**
+ * The number of bytes. 0 for NULL.
+ */
+size_t veilfit_bytes_len(const veilfit_bytes *bytes);
+
+/**
+ * Frees the handle. Accepts NULL.
+ */
+void veilfit_bytes_free(veilfit_bytes *bytes);
+
+/**
+ * The number of strings. 0 for NULL.
+ */
+size_t veilfit_strings_len(const veilfit_strings *strings);
+
+/**
+ * One string, borrowed from the handle. NULL past the end.
+ */
+const char *veilfit_strings_get(const veilfit_strings *strings, size_t index);
+
+/**
+ * Frees the handle. Accepts NULL.
+ */
+void veilfit_strings_free(veilfit_strings *strings);
+
+/**
+ * The error's code, or `VEILFIT_OK` for NULL.
+ */
+veilfit_code veilfit_error_code(const veilfit_error *error);
+
+/**
+ * A sentence that names the cause, borrowed from the error. Empty for NULL.
+ */
+const char *veilfit_error_message(const veilfit_error *error);
+
+/**
+ * The roster name of the party at fault, borrowed from the error. NULL if there is none.
+ */
+const char *veilfit_error_party(const veilfit_error *error);
+
+/**
+ * The position, from 0, of the refused element in its batch. -1 if there is none.
+ */
+int64_t veilfit_error_index(const veilfit_error *error);
+
+/**
+ * Frees the handle. Accepts NULL.
+ */
+void veilfit_error_free(veilfit_error *error);
+
+/**
+ * The version of the library that is loaded, as a static string. `VEILFIT_VERSION` is the header's.
+ */
+const char *veilfit_version(void);
+
+/**
+ * The arithmetic kernel in use, as a static string: "ifma" or "portable".
+ */
+const char *veilfit_kernel_name(void);
+
+/**
+ * Sets, for the whole process, how many threads one batch may use, the caller's included.
+ * 0, the default, means one per core. No thread outlives the call that starts it.
+ */
+void veilfit_set_threads(size_t count);
+
+/**
+ * How many threads one batch may use.
+ */
+size_t veilfit_threads(void);
+
+/**
+ * Makes a key of 2048, 3072 or 4096 bits from two safe primes. The search can take many seconds.
+ */
+veilfit_error *veilfit_secret_key_generate(size_t bits, veilfit_secret_key **out);
+
+/**
+ * The public key.
+ */
+veilfit_error *veilfit_secret_key_public_key(const veilfit_secret_key *key, veilfit_public_key **out);
+
+/**
+ * Deals shares 1 to `holders`, any `threshold` of which decrypt together (2 <= threshold <= holders <= 64).
+ * `out` is an array of `holders` handles.
+ */
+veilfit_error *veilfit_secret_key_split(const veilfit_secret_key *key,
+                                        size_t threshold,
+                                        size_t holders,
+                                        veilfit_key_share **out);
+
+/**
+ * Decrypts any vector under this key, those under an owner's key included.
+ */
+veilfit_error *veilfit_secret_key_decrypt(const veilfit_secret_key *key,
+                                          const veilfit_ciphertexts *ciphertexts,
+                                          veilfit_plaintexts **out);
+
+/**
+ * The saved form. It is secret and not encrypted.
+ */
+veilfit_error *veilfit_secret_key_save(const veilfit_secret_key *key, veilfit_bytes **out);
+
+/**
+ * Loads the saved form.
+ */
+veilfit_error *veilfit_secret_key_load(const uint8_t *bytes, size_t len, veilfit_secret_key **out);
+
+/**
+ * Frees the handle. Accepts NULL.
+ */
+void veilfit_secret_key_free(veilfit_secret_key *key);
+
+/**
+ * From N and g as big-endian integers. A modulus that is visibly not a product of two large primes is refused.
+ */
+veilfit_error *veilfit_public_key_from_parts(const uint8_t *modulus,
+                                             size_t modulus_len,
+                                             const uint8_t *generator,
+                                             size_t generator_len,
+                                             veilfit_public_key **out);
+
+/**
+ * The 32-byte fingerprint that everything made under this key carries.
+ */
+veilfit_error *veilfit_public_key_id(const veilfit_public_key *key, veilfit_bytes **out);
+
+/**
+ * The length of N.
+ */
+veilfit_error *veilfit_public_key_bits(const veilfit_public_key *key, size_t *out);
+
+/**
+ * N, big-endian.
+ */
+veilfit_error *veilfit_public_key_modulus(const veilfit_public_key *key, veilfit_bytes **out);
+
+/**
+ * g, big-endian. It randomises ciphertexts; the plaintext's base is always 1 + N.
+ */
+veilfit_error *veilfit_public_key_generator(const veilfit_public_key *key, veilfit_bytes **out);
+
+/**
+ * Encrypts each value in a ciphertext of its own.
+ */
+veilfit_error *veilfit_public_key_encrypt(const veilfit_public_key *key,
+                                          const veilfit_plaintexts *values,
+                                          veilfit_ciphertexts **out);
+
+/**
+ * Encrypts many values in each ciphertext, in slots as wide as `room`: the range that sums and multiples of
+ * the vector may reach. A result that could overflow a slot is refused.
+ */
+veilfit_error *veilfit_public_key_encrypt_packed(const veilfit_public_key *key,
+                                                 const veilfit_plaintexts *values,
+                                                 const veilfit_range *room,
+                                                 veilfit_ciphertexts **out);
+
+/**
+ * Decrypts a vector from enough holders' partial decryptions, in any order. A wrong one never gives a wrong
+ * value: it is an error, or is passed over if there is one to spare.
+ * `faulty` may be NULL. Its bit i - 1 is set if holder i was passed over.
+ */
+veilfit_error *veilfit_public_key_combine(const veilfit_public_key *key,
+                                          const veilfit_ciphertexts *ciphertexts,
+                                          const veilfit_partial *const *partials,
+                                          size_t count,
+                                          veilfit_plaintexts **out,
+                                          uint64_t *faulty);
+
+/**
+ * The saved form.
+ */
+veilfit_error *veilfit_public_key_save(const veilfit_public_key *key, veilfit_bytes **out);
+
+/**
+ * Loads the saved form.
+ */
+veilfit_error *veilfit_public_key_load(const uint8_t *bytes, size_t len, veilfit_public_key **out);
+
+/**
+ * Frees the handle. Accepts NULL.
+ */
+void veilfit_public_key_free(veilfit_public_key *key);
+
+/**
+ * The public key.
+ */
+veilfit_error *veilfit_key_share_public_key(const veilfit_key_share *share, veilfit_public_key **out);
+
+/**
+ * Which share this is, from 1.
+ */
+veilfit_error *veilfit_key_share_index(const veilfit_key_share *share, size_t *out);
+
+/**
+ * How many holders it takes to decrypt.
+ */
+veilfit_error *veilfit_key_share_threshold(const veilfit_key_share *share, size_t *out);
+
+/**
+ * How many shares were dealt.
+ */
+veilfit_error *veilfit_key_share_holders(const veilfit_key_share *share, size_t *out);
+
+/**
+ * This holder's part in decrypting a vector. Whoever gathers enough parts reads it.
+ */
+veilfit_error *veilfit_key_share_partial(const veilfit_key_share *share,
+                                         const veilfit_ciphertexts *ciphertexts,
+                                         veilfit_partial **out);
+
+/**
+ * The saved form. It is secret and not encrypted.
+ */
+veilfit_error *veilfit_key_share_save(const veilfit_key_share *share, veilfit_bytes **out);
+
+/**
+ * Loads the saved form.
+ */
+veilfit_error *veilfit_key_share_load(const uint8_t *bytes, size_t len, veilfit_key_share **out);
+
+/**
+ * Frees the handle. Accepts NULL.
+ */
+void veilfit_key_share_free(veilfit_key_share *share);
+
+/**
+ * The index of the share that made it.
+ */
+veilfit_error *veilfit_partial_index(const veilfit_partial *partial, size_t *out);
+
+/**
+ * The saved form.
+ */
+veilfit_error *veilfit_partial_save(const veilfit_partial *partial, veilfit_bytes **out);
+
+/**
+ * Loads the saved form of a partial decryption under `key`.
+ */
+veilfit_error *veilfit_partial_load(const veilfit_public_key *key,
+                                    const uint8_t *bytes,
+                                    size_t len,
+                                    veilfit_partial **out);
+
+/**
+ * Frees the handle. Accepts NULL.
+ */
+void veilfit_partial_free(veilfit_partial *partial);
+
+/**
+ * Makes an owner key under `key`. The dealer has no part in it.
+ */
+veilfit_error *veilfit_owner_secret_key_generate(const veilfit_public_key *key, veilfit_owner_secret_key **out);
+
+/**
+ * The public half.
+ */
+veilfit_error *veilfit_owner_secret_key_public_key(const veilfit_owner_secret_key *key, veilfit_owner_public_key **out);
+
+/**
+ * Decrypts a vector under this owner's key.
+ */
+veilfit_error *veilfit_owner_secret_key_decrypt(const veilfit_owner_secret_key *key,
+                                                const veilfit_ciphertexts *ciphertexts,
+                                                veilfit_plaintexts **out);
+
+/**
+ * The saved form. It is secret and not encrypted.
+ */
+veilfit_error *veilfit_owner_secret_key_save(const veilfit_owner_secret_key *key, veilfit_bytes **out);
+
+/**
+ * Loads the saved form.
+ */
+veilfit_error *veilfit_owner_secret_key_load(const uint8_t *bytes, size_t len, veilfit_owner_secret_key **out);
+
+/**
+ * Frees the handle. Accepts NULL.
+ */
+void veilfit_owner_secret_key_free(veilfit_owner_secret_key *key);
+
+/**
+ * The shared key that this one lives under.
+ */
+veilfit_error *veilfit_owner_public_key_key(const veilfit_owner_public_key *key, veilfit_public_key **out);
+
+/**
+ * As `veilfit_public_key_encrypt`, in a form that this owner can also decrypt alone.
+ */
+veilfit_error *veilfit_owner_public_key_encrypt(const veilfit_owner_public_key *key,
+                                                const veilfit_plaintexts *values,
+                                                veilfit_ciphertexts **out);
+
+/**
+ * As `veilfit_public_key_encrypt_packed`, in a form that this owner can also decrypt alone.
+ */
+veilfit_error *veilfit_owner_public_key_encrypt_packed(const veilfit_owner_public_key *key,
+                                                       const veilfit_plaintexts *values,
+                                                       const veilfit_range *room,
+                                                       veilfit_ciphertexts **out);
+
+/**
+ * The saved form. Equal keys have equal saved forms.
+ */
+veilfit_error *veilfit_owner_public_key_save(const veilfit_owner_public_key *key, veilfit_bytes **out);
+
+/**
+ * Loads the saved form.
+ */
+veilfit_error *veilfit_owner_public_key_load(const uint8_t *bytes, size_t len, veilfit_owner_public_key **out);
+
+/**
+ * Frees the handle. Accepts NULL.
+ */
+void veilfit_owner_public_key_free(veilfit_owner_public_key *key);
+
+/**
+ * The whole numbers from `min` to `max`.
+ */
+veilfit_error *veilfit_range_integers(int64_t min, int64_t max, veilfit_range **out);
+
+/**
+ * From bounds in decimal text of any length, such as "-2.5" and "1e30".
+ */
+veilfit_error *veilfit_range_parse(const char *min, const char *max, uint32_t decimals, veilfit_range **out);
+
+/**
+ * Two strings of decimal text: the minimum and the maximum.
+ */
+veilfit_error *veilfit_range_bounds(const veilfit_range *range, veilfit_strings **out);
+
+/**
+ * The number of digits after the point.
+ */
+veilfit_error *veilfit_range_decimals(const veilfit_range *range, uint32_t *out);
+
+/**
+ * Frees the handle. Accepts NULL.
+ */
+void veilfit_range_free(veilfit_range *range);
+
+/**
+ * From whole numbers.
+ */
+veilfit_error *veilfit_plaintexts_from_int64(const veilfit_range *range,
+                                             const int64_t *values,
+                                             size_t count,
+                                             veilfit_plaintexts **out);
+
+/**
+ * From floats, each rounded to the range's decimals. NaN and the infinities are refused.
+ */
+veilfit_error *veilfit_plaintexts_from_double(const veilfit_range *range,
+                                              const double *values,
+                                              size_t count,
+                                              veilfit_plaintexts **out);
+
+/**
+ * From decimal text of any length, such as "-12.5" or "3e-2". More decimals than the range has are an error.
+ */
+veilfit_error *veilfit_plaintexts_parse(const veilfit_range *range,
+                                        const char *const *values,
+                                        size_t count,
+                                        veilfit_plaintexts **out);
+
+/**
+ * From big-endian two's-complement integers of `width` bytes each, `len` bytes in all. They count the
+ * range's steps: with two decimals, 150 means 1.50.
+ */
+veilfit_error *veilfit_plaintexts_from_steps(const veilfit_range *range,
+                                             const uint8_t *bytes,
+                                             size_t len,
+                                             size_t width,
+                                             veilfit_plaintexts **out);
+
+/**
+ * The number of values.
+ */
+veilfit_error *veilfit_plaintexts_len(const veilfit_plaintexts *plaintexts, size_t *out);
+
+/**
+ * The declared range.
+ */
+veilfit_error *veilfit_plaintexts_range(const veilfit_plaintexts *plaintexts, veilfit_range **out);
+
+/**
+ * Writes all `count` values, if each is a whole number that fits.
+ */
+veilfit_error *veilfit_plaintexts_to_int64(const veilfit_plaintexts *plaintexts, int64_t *out, size_t count);
+
+/**
+ * Writes the nearest floats to all `count` values. A value too large for one is an error.
+ */
+veilfit_error *veilfit_plaintexts_to_double(const veilfit_plaintexts *plaintexts, double *out, size_t count);
+
+/**
+ * Exact decimal text, with as many decimals as the range has.
+ */
+veilfit_error *veilfit_plaintexts_to_strings(const veilfit_plaintexts *plaintexts, veilfit_strings **out);
+
+/**
+ * A width for `veilfit_plaintexts_to_steps` that fits every value of the range.
+ */
+veilfit_error *veilfit_plaintexts_step_width(const veilfit_plaintexts *plaintexts, size_t *out);
+
+/**
+ * The form that `veilfit_plaintexts_from_steps` reads, with a width of 1 to 1024 bytes.
+ * A value too large for the width is an error.
+ */
+veilfit_error *veilfit_plaintexts_to_steps(const veilfit_plaintexts *plaintexts, size_t width, veilfit_bytes **out);
+
+/**
+ * The saved form. It is not encrypted.
+ */
+veilfit_error *veilfit_plaintexts_save(const veilfit_plaintexts *plaintexts, veilfit_bytes **out);
+
+/**
+ * Loads the saved form.
+ */
+veilfit_error *veilfit_plaintexts_load(const uint8_t *bytes, size_t len, veilfit_plaintexts **out);
+
+/**
+ * Frees the handle. Accepts NULL.
+ */
+void veilfit_plaintexts_free(veilfit_plaintexts *plaintexts);
+
+/**
+ * The number of values.
+ */
+veilfit_error *veilfit_ciphertexts_len(const veilfit_ciphertexts *x, size_t *out);
+
+/**
+ * The range that every value lies in.
+ */
+veilfit_error *veilfit_ciphertexts_range(const veilfit_ciphertexts *x, veilfit_range **out);
+
+/**
+ * The shared key.
+ */
+veilfit_error *veilfit_ciphertexts_key(const veilfit_ciphertexts *x, veilfit_public_key **out);
+
+/**
+ * The key of the owner who can decrypt this vector alone. Gives NULL if there is none.
+ */
+veilfit_error *veilfit_ciphertexts_owner(const veilfit_ciphertexts *x, veilfit_owner_public_key **out);
+
+/**
+ * Whether the values sit in slots.
+ */
+veilfit_error *veilfit_ciphertexts_is_packed(const veilfit_ciphertexts *x, bool *out);
+
+/**
+ * x + y, element by element. The result has the larger number of decimals, and stays under an owner's key
+ * only if both vectors are under it.
+ */
+veilfit_error *veilfit_ciphertexts_add(const veilfit_ciphertexts *x,
+                                       const veilfit_ciphertexts *y,
+                                       veilfit_ciphertexts **out);
+
+/**
+ * x - y, by the rules of `veilfit_ciphertexts_add`.
+ */
+veilfit_error *veilfit_ciphertexts_subtract(const veilfit_ciphertexts *x,
+                                            const veilfit_ciphertexts *y,
+                                            veilfit_ciphertexts **out);
+
+/**
+ * The negative of each value.
+ */
+veilfit_error *veilfit_ciphertexts_negate(const veilfit_ciphertexts *x, veilfit_ciphertexts **out);
+
+/**
+ * Each value times its own factor, or all times a single one. The factors stay secret but for their range.
+ * Decimals add up. A packed vector takes a single factor only.
+ */
+veilfit_error *veilfit_ciphertexts_times(const veilfit_ciphertexts *x,
+                                         const veilfit_plaintexts *factors,
+                                         veilfit_ciphertexts **out);
+
+/**
+ * A vector of one value, the sum of all. Not for packed vectors.
+ */
+veilfit_error *veilfit_ciphertexts_sum(const veilfit_ciphertexts *x, veilfit_ciphertexts **out);
+
+/**
+ * The same values under fresh randomness.
+ */
+veilfit_error *veilfit_ciphertexts_refresh(const veilfit_ciphertexts *x, veilfit_ciphertexts **out);
+
+/**
+ * The values as ordinary Paillier ciphertexts: big-endian, each twice as long as N. Not for packed vectors.
+ */
+veilfit_error *veilfit_ciphertexts_export(const veilfit_ciphertexts *x, veilfit_bytes **out);
+
+/**
+ * From the exported form, made by any Paillier library under this modulus. The caller vouches for the range.
+ */
+veilfit_error *veilfit_ciphertexts_import(const veilfit_public_key *key,
+                                          const veilfit_range *range,
+                                          const uint8_t *bytes,
+                                          size_t len,
+                                          veilfit_ciphertexts **out);
+
+/**
+ * The saved form.
+ */
+veilfit_error *veilfit_ciphertexts_save(const veilfit_ciphertexts *x, veilfit_bytes **out);
+
+/**
+ * Loads the saved form of a vector under `key`.
+ */
+veilfit_error *veilfit_ciphertexts_load(const veilfit_public_key *key,
+                                        const uint8_t *bytes,
+                                        size_t len,
+                                        veilfit_ciphertexts **out);
+
+/**
+ * Frees the handle. Accepts NULL.
+ */
+void veilfit_ciphertexts_free(veilfit_ciphertexts *x);
+
+/**
+ * Makes an identity from the system's random generator.
+ */
+veilfit_error *veilfit_identity_generate(veilfit_identity **out);
+
+/**
+ * The half that goes on a roster.
+ */
+veilfit_error *veilfit_identity_public(const veilfit_identity *identity, veilfit_public_identity **out);
+
+/**
+ * The saved form. It is secret and not encrypted.
+ */
+veilfit_error *veilfit_identity_save(const veilfit_identity *identity, veilfit_bytes **out);
+
+/**
+ * Loads the saved form.
+ */
+veilfit_error *veilfit_identity_load(const uint8_t *bytes, size_t len, veilfit_identity **out);
+
+/**
+ * Frees the handle. Accepts NULL.
+ */
+void veilfit_identity_free(veilfit_identity *identity);
+
+/**
+ * The saved form. Equal identities have equal saved forms.
+ */
+veilfit_error *veilfit_public_identity_save(const veilfit_public_identity *identity, veilfit_bytes **out);
+
+/**
+ * Loads the saved form. Weak keys are refused.
+ */
+veilfit_error *veilfit_public_identity_load(const uint8_t *bytes, size_t len, veilfit_public_identity **out);
+
+/**
+ * Frees the handle. Accepts NULL.
+ */
+void veilfit_public_identity_free(veilfit_public_identity *identity);
+
+/**
+ * An empty roster for `key`.
+ */
+veilfit_error *veilfit_roster_new(const veilfit_public_key *key, veilfit_roster **out);
+
+/**
+ * A copy that changes independently.
+ */
+veilfit_error *veilfit_roster_clone(const veilfit_roster *roster, veilfit_roster **out);
+
+/**
+ * Adds a server, up to 64 in all. `role` is a `veilfit_role`. The store tries the leads in the order added.
+ */
+veilfit_error *veilfit_roster_add_server(veilfit_roster *roster,
+                                         const char *name,
+                                         uint32_t role,
+                                         const veilfit_public_identity *identity);
+
+/**
+ * Adds an owner, up to 1,000,000 in all, with the key that its results are encrypted under.
+ */
+veilfit_error *veilfit_roster_add_owner(veilfit_roster *roster,
+                                        const char *name,
+                                        const veilfit_public_identity *identity,
+                                        const veilfit_owner_public_key *key);
+
+/**
+ * Takes an owner off the roster. Servers learn of it through their `set_roster`.
+ */
+veilfit_error *veilfit_roster_revoke_owner(veilfit_roster *roster, const char *name);
+
+/**
+ * The saved form. It is not signed, so it must reach each party by a trusted route.
+ */
+veilfit_error *veilfit_roster_save(const veilfit_roster *roster, veilfit_bytes **out);
+
+/**
+ * Loads the saved form.
+ */
+veilfit_error *veilfit_roster_load(const uint8_t *bytes, size_t len, veilfit_roster **out);
+
+/**
+ * Frees the handle. Accepts NULL.
+ */
+void veilfit_roster_free(veilfit_roster *roster);
+
+/**
+ * Does a bounded amount of work and says what comes next.
+ *
+ * If the task fails, this returns why, and the task is over. (`VEILFIT_ERROR_BUSY` and a bad argument leave
+ * the task as it was.)
+ */
+veilfit_error *veilfit_task_next_event(veilfit_task *task, veilfit_event *out);
+
+/**
+ * Takes one whole message from `peer`. Each peer's messages must come in order; those that arrive between
+ * two tasks go to the later one.
+ *
+ * It fails only for an unknown peer, an overlong message or a task that is over. A message that is not
+ * genuine ends its link, which shows in a later event.
+ */
+veilfit_error *veilfit_task_receive(veilfit_task *task, const char *peer, const uint8_t *bytes, size_t len);
+
+/**
+ * Says that `peer` cannot be reached. The task goes on without it if it can.
+ */
+veilfit_error *veilfit_task_peer_gone(veilfit_task *task, const char *peer);
+
+/**
+ * Takes the result of a task that makes a message. Like every `veilfit_task_take_*`, it succeeds once, after
+ * `VEILFIT_EVENT_DONE`; if it fails, the result stays in the task.
+ */
+veilfit_error *veilfit_task_take_bytes(veilfit_task *task, veilfit_bytes **out);
+
+/**
+ * Cancels the task if it still runs, which discards the links that it was using, and frees it. Accepts NULL.
+ */
+void veilfit_task_free(veilfit_task *task);
+
+/**
+ * The server that `roster` lists as the store under `identity`. The roster needs a lead too.
+ */
+veilfit_error *veilfit_store_new(const veilfit_identity *identity,
+                                 const veilfit_key_share *share,
+                                 const veilfit_roster *roster,
+                                 veilfit_store **out);
+
+/**
+ * Adopts a roster with other owners and the same servers. Links stay up.
+ */
+veilfit_error *veilfit_store_set_roster(const veilfit_store *store, const veilfit_roster *roster);
+
+/**
+ * Multiplies two unpacked vectors element by element. Decimals add up.
+ * Result: `veilfit_task_take_ciphertexts`.
+ */
+veilfit_error *veilfit_store_multiply(const veilfit_store *store,
+                                      const veilfit_ciphertexts *x,
+                                      const veilfit_ciphertexts *y,
+                                      veilfit_task **out);
+
+/**
+ * Encrypts -1 where x < y, 0 where they are equal, and 1 where x > y.
+ * Result: `veilfit_task_take_ciphertexts`.
+ */
+veilfit_error *veilfit_store_compare(const veilfit_store *store,
+                                     const veilfit_ciphertexts *x,
+                                     const veilfit_ciphertexts *y,
+                                     veilfit_task **out);
+
+/**
+ * As `veilfit_store_compare`, but the store, and only the store, sees the results.
+ * Result: `veilfit_task_take_signs`.
+ */
+veilfit_error *veilfit_store_compare_openly(const veilfit_store *store,
+                                            const veilfit_ciphertexts *x,
+                                            const veilfit_ciphertexts *y,
+                                            veilfit_task **out);
+
+/**
+ * The natural logarithm of each value.
+ * Result: `veilfit_task_take_logarithms`.
+ */
+veilfit_error *veilfit_store_ln(const veilfit_store *store, const veilfit_ciphertexts *x, veilfit_task **out);
+
+/**
+ * Makes a message that only the owner `recipient` can read, with `veilfit_owner_open`. The subject, at most
+ * 1024 bytes, says which result this is, so that the network cannot pass one off as another.
+ * Result: `veilfit_task_take_bytes`.
+ */
+veilfit_error *veilfit_store_deliver(const veilfit_store *store,
+                                     const veilfit_ciphertexts *x,
+                                     const char *recipient,
+                                     const char *subject,
+                                     veilfit_task **out);
+
+/**
+ * Frees the handle. Accepts NULL.
+ */
+void veilfit_store_free(veilfit_store *store);
+
+/**
+ * Takes the result of a task that makes an encrypted vector.
+ */
+veilfit_error *veilfit_task_take_ciphertexts(veilfit_task *task, veilfit_ciphertexts **out);
+
+/**
+ * Takes the result of `veilfit_store_compare_openly`: -1, 0 or 1 for each of the `count` pairs.
+ */
+veilfit_error *veilfit_task_take_signs(veilfit_task *task, int8_t *out, size_t count);
+
+/**
+ * Takes the result of `veilfit_store_ln`: ln x to within 2^-20, with 8 decimals, and 0 where x is not positive.
+ *
+ * `was_positive` may be NULL. It gets a vector with 1 where x is positive and 0 elsewhere, or NULL if the
+ * declared range is all positive.
+ */
+veilfit_error *veilfit_task_take_logarithms(veilfit_task *task,
+                                            veilfit_ciphertexts **out,
+                                            veilfit_ciphertexts **was_positive);
+
+/**
+ * The server that `roster` lists as a lead or a node under `identity`.
+ */
+veilfit_error *veilfit_node_new(const veilfit_identity *identity,
+                                const veilfit_key_share *share,
+                                const veilfit_roster *roster,
+                                veilfit_node **out);
+
+/**
+ * Adopts a roster with other owners and the same servers, even while serving. Links stay up.
+ */
+veilfit_error *veilfit_node_set_roster(const veilfit_node *node, const veilfit_roster *roster);
+
+/**
+ * The task that serves every job, for as long as the host drives it. It never ends: a job that fails shows
+ * as a fault, and the node goes on to the next.
+ */
+veilfit_error *veilfit_node_serve(const veilfit_node *node, veilfit_task **out);
+
+/**
+ * Frees the handle. Accepts NULL.
+ */
+void veilfit_node_free(veilfit_node *node);
+
+/**
+ * The owner that `roster` lists under `identity`. The roster need list no other owner.
+ */
+veilfit_error *veilfit_owner_new(const veilfit_identity *identity,
+                                 const veilfit_owner_secret_key *key,
+                                 const veilfit_roster *roster,
+                                 veilfit_owner **out);
+
+/**
+ * One string: its name on the roster.
+ */
+veilfit_error *veilfit_owner_name(const veilfit_owner *owner, veilfit_strings **out);
+
+/**
+ * The values in a delivery, if the store signed it for this owner under this subject.
+ */
+veilfit_error *veilfit_owner_open(const veilfit_owner *owner,
+                                  const uint8_t *delivery,
+                                  size_t len,
+                                  const char *subject,
+                                  veilfit_plaintexts **out);
+
+/**
+ * Frees the handle. Accepts NULL.
+ */
+void veilfit_owner_free(veilfit_owner *owner);
+
+/**
+ * The tokens that `len` bytes of text count as, after NFKC and lower case: each run of letters, marks, digits
+ * and `_`. A run of Han or another unspaced script gives its single characters and adjacent pairs instead.
+ */
+veilfit_error *veilfit_text_tokenise(const char *text, size_t len, veilfit_strings **out);
+
+/**
+ * Hashes each token to one of 1 to 1,048,576 buckets, so that no word list is ever published.
+ */
+veilfit_error *veilfit_text_features_hashed(size_t buckets, veilfit_text_features **out);
+
+/**
+ * Gives each of these public words a bucket, in this order, and drops other tokens. Words that are the same
+ * after normalising share the first one's bucket. One that is not a single token is refused.
+ */
+veilfit_error *veilfit_text_features_vocabulary(const char *const *words, size_t count, veilfit_text_features **out);
+
+/**
+ * Leaves the counting to the host, into this many buckets.
+ */
+veilfit_error *veilfit_text_features_counted(size_t buckets, veilfit_text_features **out);
+
+/**
+ * The number of buckets.
+ */
+veilfit_error *veilfit_text_features_buckets(const veilfit_text_features *features, size_t *out);
+
+/**
+ * Frees the handle. Accepts NULL.
+ */
+void veilfit_text_features_free(veilfit_text_features *features);
+
+/**
+ * No documents yet.
+ */
+veilfit_error *veilfit_documents_new(const veilfit_text_features *features, veilfit_documents **out);
+
+/**
+ * Adds `count` documents, each at most 64 MiB of UTF-8: all of them, or none if one is refused.
+ * `lens` gives their lengths in bytes. If it is NULL, they are NUL-terminated.
+ */
+veilfit_error *veilfit_documents_add_texts(veilfit_documents *documents,
+                                           const char *const *texts,
+                                           const size_t *lens,
+                                           size_t count);
+
+/**
+ * Adds `count` documents that the host has counted: all of them, or none if one is refused.
+ *
+ * `buckets` and `counts` are parallel arrays of `entries` elements. The first `lens[0]` entries are the first
+ * document's, the next `lens[1]` the second's, and so on. A bucket may repeat.
+ */
+veilfit_error *veilfit_documents_add_counts(veilfit_documents *documents,
+                                            const uint32_t *buckets,
+                                            const uint32_t *counts,
+                                            size_t entries,
+                                            const size_t *lens,
+                                            size_t count);
+
+/**
+ * Drops the documents after the first `len`.
+ */
+veilfit_error *veilfit_documents_truncate(veilfit_documents *documents, size_t len);
+
+/**
+ * The number of documents.
+ */
+veilfit_error *veilfit_documents_len(const veilfit_documents *documents, size_t *out);
+
+/**
+ * The tokens counted in all documents.
+ */
+veilfit_error *veilfit_documents_words(const veilfit_documents *documents, uint64_t *out);
+
+/**
+ * Frees the handle. Accepts NULL.
+ */
+void veilfit_documents_free(veilfit_documents *documents);
+
+/**
+ * Takes 1 to 1024 class names, and sorts them bytewise: a tie goes to the first.
+ *
+ * The store will hold at most `max_uploads` uploads at once. In one upload, a class has at most `max_count`
+ * documents, and at most `max_count` tokens in any one bucket. The product of the two may be up to 2^48; a
+ * smaller one makes uploads shorter and training faster.
+ */
+veilfit_error *veilfit_text_schema_new(const char *const *classes,
+                                       size_t count,
+                                       const veilfit_text_features *features,
+                                       uint64_t max_uploads,
+                                       uint64_t max_count,
+                                       veilfit_text_schema **out);
+
+/**
+ * The class names, sorted.
+ */
+veilfit_error *veilfit_text_schema_classes(const veilfit_text_schema *schema, veilfit_strings **out);
+
+/**
+ * How documents become counts.
+ */
+veilfit_error *veilfit_text_schema_features(const veilfit_text_schema *schema, veilfit_text_features **out);
+
+/**
+ * The most uploads that a corpus holds at once.
+ */
+veilfit_error *veilfit_text_schema_max_uploads(const veilfit_text_schema *schema, uint64_t *out);
+
+/**
+ * The greatest count in one upload.
+ */
+veilfit_error *veilfit_text_schema_max_count(const veilfit_text_schema *schema, uint64_t *out);
+
+/**
+ * The most documents in one query: 1,024 with the default buckets.
+ */
+veilfit_error *veilfit_text_schema_max_query_documents(const veilfit_text_schema *schema, size_t *out);
+
+/**
+ * The saved form.
+ */
+veilfit_error *veilfit_text_schema_save(const veilfit_text_schema *schema, veilfit_bytes **out);
+
+/**
+ * Loads the saved form.
+ */
+veilfit_error *veilfit_text_schema_load(const uint8_t *bytes, size_t len, veilfit_text_schema **out);
+
+/**
+ * Frees the handle. Accepts NULL.
+ */
+void veilfit_text_schema_free(veilfit_text_schema *schema);
+
+/**
+ * Counts, encrypts and signs labelled documents, for `veilfit_text_corpus_add`. Each document has one of the
+ * `count` labels, which are class names.
+ *
+ * `id` is 1 to 255 bytes of public text. A corpus takes each owner's id once, so an upload that is sent or
+ * made again under the same id is not counted twice.
+ */
+veilfit_error *veilfit_owner_text_upload(const veilfit_owner *owner,
+                                         const veilfit_text_schema *schema,
+                                         const char *id,
+                                         const veilfit_documents *documents,
+                                         const char *const *labels,
+                                         size_t count,
+                                         veilfit_bytes **out);
+
+/**
+ * An empty corpus.
+ */
+veilfit_error *veilfit_text_corpus_new(const veilfit_public_key *key,
+                                       const veilfit_text_schema *schema,
+                                       veilfit_text_corpus **out);
+
+/**
+ * A copy that changes independently.
+ */
+veilfit_error *veilfit_text_corpus_clone(const veilfit_text_corpus *corpus, veilfit_text_corpus **out);
+
+/**
+ * Adds an upload, if an owner on `roster` signed it for this key and schema under an id not used before.
+ * `name` may be NULL. It gets two strings: the owner and the id.
+ */
+veilfit_error *veilfit_text_corpus_add(veilfit_text_corpus *corpus,
+                                       const veilfit_roster *roster,
+                                       const uint8_t *upload,
+                                       size_t len,
+                                       veilfit_strings **name);
+
+/**
+ * Takes an upload out again, given the very bytes that were added. Its id stays used, and models trained
+ * before still reflect it. `name` may be NULL. It gets two strings: the owner and the id.
+ */
+veilfit_error *veilfit_text_corpus_withdraw(veilfit_text_corpus *corpus,
+                                            const uint8_t *upload,
+                                            size_t len,
+                                            veilfit_strings **name);
+
+/**
+ * Two strings for each upload in the sum, its owner and its id, ordered by owner and id.
+ */
+veilfit_error *veilfit_text_corpus_uploads(const veilfit_text_corpus *corpus, veilfit_strings **out);
+
+/**
+ * The schema.
+ */
+veilfit_error *veilfit_text_corpus_schema(const veilfit_text_corpus *corpus, veilfit_text_schema **out);
+
+/**
+ * The saved form, with the record of used ids.
+ */
+veilfit_error *veilfit_text_corpus_save(const veilfit_text_corpus *corpus, veilfit_bytes **out);
+
+/**
+ * Loads the saved form of a corpus under `key`.
+ */
+veilfit_error *veilfit_text_corpus_load(const veilfit_public_key *key,
+                                        const uint8_t *bytes,
+                                        size_t len,
+                                        veilfit_text_corpus **out);
+
+/**
+ * Frees the handle. Accepts NULL.
+ */
+void veilfit_text_corpus_free(veilfit_text_corpus *corpus);
+
+/**
+ * Trains on the uploads that the corpus has now. The corpus may change while the task runs.
+ * Result: `veilfit_task_take_text_model`.
+ */
+veilfit_error *veilfit_store_train_text(const veilfit_store *store,
+                                        const veilfit_text_corpus *corpus,
+                                        veilfit_task **out);
+
+/**
+ * Takes the result of `veilfit_store_train_text`.
+ */
+veilfit_error *veilfit_task_take_text_model(veilfit_task *task, veilfit_text_model **out);
+
+/**
+ * The schema.
+ */
+veilfit_error *veilfit_text_model_schema(const veilfit_text_model *model, veilfit_text_schema **out);
+
+/**
+ * The saved form, still encrypted.
+ */
+veilfit_error *veilfit_text_model_save(const veilfit_text_model *model, veilfit_bytes **out);
+
+/**
+ * Loads the saved form of a model under `key`.
+ */
+veilfit_error *veilfit_text_model_load(const veilfit_public_key *key,
+                                       const uint8_t *bytes,
+                                       size_t len,
+                                       veilfit_text_model **out);
+
+/**
+ * Frees the handle. Accepts NULL.
+ */
+void veilfit_text_model_free(veilfit_text_model *model);
+
+/**
+ * Seals and signs from one document to `veilfit_text_schema_max_query_documents`, for
+ * `veilfit_store_classify_text`. The servers learn who asks, and how many documents there are.
+ */
+veilfit_error *veilfit_owner_text_query(const veilfit_owner *owner,
+                                        const veilfit_text_schema *schema,
+                                        const veilfit_documents *documents,
+                                        veilfit_bytes **out);
+
+/**
+ * Answers a query by an owner on the roster, for `veilfit_owner_text_labels`. A link keeps the shares of the
+ * last model that it trained or used; opening any other takes about as long as training.
+ * Result: `veilfit_task_take_bytes`.
+ */
+veilfit_error *veilfit_store_classify_text(const veilfit_store *store,
+                                           const veilfit_text_model *model,
+                                           const uint8_t *query,
+                                           size_t len,
+                                           veilfit_task **out);
+
+/**
+ * Writes the label of each of the query's `count` documents, as a place in `veilfit_text_schema_classes`.
+ */
+veilfit_error *veilfit_owner_text_labels(const veilfit_owner *owner,
+                                         const uint8_t *query,
+                                         size_t query_len,
+                                         const uint8_t *answer,
+                                         size_t answer_len,
+                                         size_t *out,
+                                         size_t count);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* VEILFIT_H */

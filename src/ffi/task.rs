@@ -1,0 +1,185 @@
+//! The one task type and the one message loop.
+//!
+//! Any `Task<T>` converts to a task handle, which holds its result as `dyn Any`. The file that knows `T`
+//! exports the call that takes it out.
+
+use std::any::Any;
+use std::ptr::null;
+
+use super::buffers::Strings;
+use super::handle::Slot;
+use super::prelude::*;
+use crate::base::{Result, ensure, error};
+use crate::{Event, Task};
+
+/// The longest message that a task sends or accepts.
+pub const VEILFIT_MAX_MESSAGE_BYTES: usize = 1048576;
+const _: () = assert!(VEILFIT_MAX_MESSAGE_BYTES == crate::link::MAX_PACKET_BYTES);
+
+/// One server's part in a protocol. The host acts on each `veilfit_task_next_event`, passes what peers send to
+/// `veilfit_task_receive`, and takes the result with the call that the task's maker names.
+///
+/// Owned: free it with `veilfit_task_free`, which cancels it if it still runs. It keeps alive all that it needs.
+/// Threads: it may move between them, but every call must have it alone. It cannot go on in a forked child.
+pub struct veilfit_task;
+handle!(veilfit_task: AnyTask);
+
+/// What a task asks of its host, or tells it.
+#[repr(C)]
+pub enum veilfit_event_kind {
+    /// Nothing happens until `veilfit_task_receive` or `veilfit_task_peer_gone` is called.
+    VEILFIT_EVENT_WAITING = 0,
+    /// Carry `bytes` to `peer`, after all earlier messages to that peer.
+    VEILFIT_EVENT_SEND = 1,
+    /// The task has finished `done` of the `total` units of `step`.
+    VEILFIT_EVENT_PROGRESS = 2,
+    /// A party misbehaved or is gone, but the task goes on. `fault` names it.
+    VEILFIT_EVENT_FAULT = 3,
+    /// The task is over, everything is sent, and the result can be taken.
+    VEILFIT_EVENT_DONE = 4,
+}
+
+/// One event. Fields that its kind does not use are NULL or 0.
+///
+/// Borrowed: its pointers are good until that task's next `veilfit_task_next_event` or its free.
+/// Threads: any may read it until then.
+#[repr(C)]
+pub struct veilfit_event {
+    /// Which of the fields below matter.
+    pub kind: veilfit_event_kind,
+    /// The recipient's name on the roster.
+    pub peer: *const c_char,
+    /// The message.
+    pub bytes: *const u8,
+    /// Its length, at most `VEILFIT_MAX_MESSAGE_BYTES`.
+    pub len: usize,
+    /// What the task is doing.
+    pub step: *const c_char,
+    /// How many of the step's units are complete.
+    pub done: u64,
+    /// How many there are.
+    pub total: u64,
+    /// What went wrong. The host must not free it.
+    pub fault: *const veilfit_error,
+}
+
+impl veilfit_event {
+    fn of(kind: veilfit_event_kind) -> Self {
+        Self { kind, peer: null(), bytes: null(), len: 0, step: null(), done: 0, total: 0, fault: null() }
+    }
+}
+
+pub struct AnyTask {
+    task: Task<Box<dyn Any + Send>>,
+    result: Option<Box<dyn Any + Send>>,
+    lent: Lent,
+}
+
+/// What the last event points to.
+#[derive(Default)]
+struct Lent {
+    name: Strings,
+    bytes: Vec<u8>,
+    /// On the heap, so that the host's pointer is not into a task that it goes on to change.
+    fault: Vec<Slot<veilfit_error>>,
+}
+
+impl<T: Any + Send> From<Task<T>> for AnyTask {
+    fn from(task: Task<T>) -> Self {
+        Self { task: task.map(|result| Box::new(result) as _), result: None, lent: Lent::default() }
+    }
+}
+
+impl AnyTask {
+    fn next_event(&mut self) -> Result<veilfit_event> {
+        use veilfit_event_kind::*;
+        if self.result.is_some() {
+            return Ok(veilfit_event::of(VEILFIT_EVENT_DONE));
+        }
+        let lent = &mut self.lent;
+        *lent = Lent::default();
+        Ok(match self.task.next_event() {
+            Event::Waiting => veilfit_event::of(VEILFIT_EVENT_WAITING),
+            Event::Send { peer, bytes } => {
+                (lent.name, lent.bytes) = (vec![peer].into(), bytes);
+                let (peer, bytes, len) = (lent.name.get(0), lent.bytes.as_ptr(), lent.bytes.len());
+                veilfit_event { peer, bytes, len, ..veilfit_event::of(VEILFIT_EVENT_SEND) }
+            }
+            Event::Progress { step, done, total } => {
+                lent.name = vec![step.to_owned()].into();
+                veilfit_event { step: lent.name.get(0), done, total, ..veilfit_event::of(VEILFIT_EVENT_PROGRESS) }
+            }
+            Event::Fault(error) => {
+                lent.fault = vec![Slot::new(error)];
+                veilfit_event { fault: lent.fault[0].lend(), ..veilfit_event::of(VEILFIT_EVENT_FAULT) }
+            }
+            Event::Done(result) => {
+                self.result = Some(result);
+                veilfit_event::of(VEILFIT_EVENT_DONE)
+            }
+            Event::Failed(error) => return Err(error),
+        })
+    }
+
+    /// The result, if the task is done and made a `T`.
+    pub fn peek<T: Any>(&self) -> Result<&T> {
+        ensure!(self.result.is_some(), InvalidArgument, "the task is not done, or its result has been taken");
+        let result = self.result.as_ref().and_then(|result| result.downcast_ref());
+        result.ok_or_else(|| error!(InvalidArgument, "the task's result is of another type"))
+    }
+
+    /// Moves the result out. After an error it is still there.
+    pub fn take<T: Any>(&mut self) -> Result<T> {
+        self.peek::<T>()?;
+        Ok(*self.result.take().and_then(|result| result.downcast().ok()).expect("it was just seen"))
+    }
+}
+
+/// Does a bounded amount of work and says what comes next.
+///
+/// If the task fails, this returns why, and the task is over. (`VEILFIT_ERROR_BUSY` and a bad argument leave
+/// the task as it was.)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn veilfit_task_next_event(
+    task: *mut veilfit_task,
+    out: *mut veilfit_event,
+) -> *mut veilfit_error {
+    answer(out, || change!(task).next_event())
+}
+
+/// Takes one whole message from `peer`. Each peer's messages must come in order; those that arrive between
+/// two tasks go to the later one.
+///
+/// It fails only for an unknown peer, an overlong message or a task that is over. A message that is not
+/// genuine ends its link, which shows in a later event.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn veilfit_task_receive(
+    task: *mut veilfit_task,
+    peer: *const c_char,
+    bytes: *const u8,
+    len: usize,
+) -> *mut veilfit_error {
+    guard(|| change!(task).task.receive(text!(peer), slice!(bytes, len)))
+}
+
+/// Says that `peer` cannot be reached. The task goes on without it if it can.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn veilfit_task_peer_gone(task: *mut veilfit_task, peer: *const c_char) -> *mut veilfit_error {
+    guard(|| change!(task).task.peer_gone(text!(peer)))
+}
+
+/// Takes the result of a task that makes a message. Like every `veilfit_task_take_*`, it succeeds once, after
+/// `VEILFIT_EVENT_DONE`; if it fails, the result stays in the task.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn veilfit_task_take_bytes(
+    task: *mut veilfit_task,
+    out: *mut *mut veilfit_bytes,
+) -> *mut veilfit_error {
+    give(out, || change!(task).take::<Vec<u8>>())
+}
+
+/// Cancels the task if it still runs, which discards the links that it was using, and frees it. Accepts NULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn veilfit_task_free(task: *mut veilfit_task) {
+    free(task)
+}
