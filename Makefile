@@ -1,0 +1,121 @@
+# make            the libraries, in build/lib
+# make demo       classify a sample corpus under a threshold key, from C
+# make test       every test in every language; with CI=1, a missing toolchain is a failure
+# make valgrind   the C tests under Valgrind
+# make lint       formatters and linters
+# make header     regenerate include/veilfit.h
+# make install    honours PREFIX, LIBDIR, INCLUDEDIR and DESTDIR
+# make clean
+#
+# PROFILE=dev builds the libraries with debug checks, sharing its work with `cargo test`.
+
+PREFIX ?= /usr/local
+LIBDIR ?= $(PREFIX)/lib
+INCLUDEDIR ?= $(PREFIX)/include
+PROFILE ?= release
+CARGO ?= cargo
+CARGO_TARGET_DIR ?= target
+CFLAGS ?= -O1 -g
+CXXFLAGS ?= -g
+
+VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
+# Until 1.0, each minor version is a new ABI.
+ABI := $(basename $(VERSION))
+SYSTEM_LIBS := -lpthread -ldl -lm
+RUST_SOURCES := Cargo.toml Cargo.lock $(shell find src -name '*.rs')
+HEADERS := $(wildcard include/*.h include/*.hpp include/veilfit/*.hpp)
+LIBRARY := build/lib/libveilfit.so build/lib/libveilfit.a build/lib/pkgconfig/veilfit.pc
+
+WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Werror
+COMPILE_C = $(CC) -std=c11 $(WARNINGS) -Iinclude -Iexamples/c/common $(CPPFLAGS) $(CFLAGS)
+COMPILE_CXX = $(CXX) -std=c++17 $(WARNINGS) -Iinclude $(CPPFLAGS) $(CXXFLAGS)
+# For programs in build/bin.
+LINK = $(LDFLAGS) -Lbuild/lib -Wl,-rpath,'$$ORIGIN/../lib' -lveilfit -pthread -lm
+
+.PHONY: all demo test test-rust valgrind lint lint-rust header install clean
+.DELETE_ON_ERROR:
+
+all: $(LIBRARY)
+
+# The libraries
+
+build/%.profile:
+	@mkdir -p build/bin build/lib/pkgconfig
+	@rm -f build/*.profile && touch $@
+
+# Naming a test gives the dependencies the features that `cargo test` builds them with.
+build/lib/libveilfit.a: $(RUST_SOURCES) build/$(PROFILE).profile
+	$(CARGO) build --locked --profile $(PROFILE) --lib $(if $(filter dev,$(PROFILE)),--test header)
+	cp $(CARGO_TARGET_DIR)/$(PROFILE:dev=debug)/libveilfit.a $@
+
+# Linked here because a SONAME set through cargo would pass on to every cdylib that depends on the crate.
+build/lib/libveilfit.so: build/lib/libveilfit.a bindings/c/exports.map
+	$(CC) -shared $(LDFLAGS) -o $@.$(VERSION) -Wl,-soname,$(@F).$(ABI),--version-script=bindings/c/exports.map \
+	    -Wl,--gc-sections,-z,defs,-z,relro,-z,now -Wl,--whole-archive $< -Wl,--no-whole-archive $(SYSTEM_LIBS)
+	ln -sf $(@F).$(VERSION) $@.$(ABI)
+	ln -sf $(@F).$(ABI) $@
+
+# $(call configure,LIBDIR,INCLUDEDIR) TEMPLATE
+configure = sed -e 's|@VERSION@|$(VERSION)|; s|@ABI@|$(ABI)|; s|@SYSTEM_LIBS@|$(SYSTEM_LIBS)|' \
+    -e 's|@LIBDIR@|$1|; s|@INCLUDEDIR@|$2|' -e "s|@LIB_TO_INCLUDE@|$$(realpath -ms --relative-to='$1' '$2')|"
+
+# With PKG_CONFIG_PATH=build/lib/pkgconfig, a host builds against the checkout.
+build/lib/pkgconfig/veilfit.pc: bindings/c/veilfit.pc.in Cargo.toml build/$(PROFILE).profile
+	@$(call configure,$(CURDIR)/build/lib,$(CURDIR)/include) $< >$@
+
+install: lib = $(DESTDIR)$(LIBDIR)
+install: $(LIBRARY)
+	for header in $(HEADERS:include/%=%); do \
+	    install -Dm644 include/$$header '$(DESTDIR)$(INCLUDEDIR)'/$$header || exit; \
+	done
+	install -d '$(lib)/pkgconfig' '$(lib)/cmake/veilfit'
+	install -m755 build/lib/libveilfit.so.$(VERSION) '$(lib)'
+	install -m644 build/lib/libveilfit.a '$(lib)'
+	cp -Pf build/lib/libveilfit.so build/lib/libveilfit.so.$(ABI) '$(lib)'
+	for file in pkgconfig/veilfit.pc cmake/veilfit/veilfitConfig.cmake cmake/veilfit/veilfitConfigVersion.cmake; do \
+	    $(call configure,$(LIBDIR),$(INCLUDEDIR)) bindings/c/$${file##*/}.in >'$(lib)'/$$file && \
+	    chmod 644 '$(lib)'/$$file || exit; \
+	done
+
+header:
+	VEILFIT_WRITE_HEADER=1 $(CARGO) test --test header
+
+clean:
+	$(CARGO) clean
+	rm -rf build
+
+# Tests and linters
+#
+# Each bindings/*/rules.mk adds its targets to TESTS and LINTS, through `needs` if they take more tools:
+#
+#     TESTS += $(call needs,Go,go gofmt,test-go)
+#
+# They can depend on $(LIBRARY).
+
+TESTS := test-rust
+LINTS := lint-rust
+
+# $(call needs,LANGUAGE,TOOLS,TARGETS) is TARGETS if every tool is on the PATH, and else a note of the skip.
+missing = $(strip $(foreach tool,$1,$(if $(shell command -v $(tool)),,$(tool))))
+needs = $(if $(call missing,$2),skipped/$1/$(firstword $(call missing,$2)),$3)
+
+define report-skips
+@for skip in $(sort $(filter skipped/%,$1)); do echo "$$skip" | sed 's|skipped/\(.*\)/|SKIPPED \1: no |'; done
+@$(if $(and $(filter skipped/%,$1),$(CI)),echo 'With CI set a skip is a failure.' >&2; exit 1)
+endef
+
+include $(sort $(wildcard bindings/*/rules.mk))
+
+test: $(filter-out skipped/%,$(TESTS))
+	$(call report-skips,$(TESTS))
+
+lint: $(filter-out skipped/%,$(LINTS))
+	$(call report-skips,$(LINTS))
+
+test-rust:
+	$(CARGO) test --locked
+
+lint-rust:
+	$(CARGO) fmt --check
+	$(CARGO) clippy --locked --all-targets -- -D warnings
+	$(CARGO) clippy --locked --no-default-features -- -D warnings
