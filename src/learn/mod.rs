@@ -2,11 +2,13 @@
 
 mod table;
 mod text_bayes;
+mod uploads;
 
 use std::convert::Infallible;
 
 pub use table::*;
 pub use text_bayes::*;
+pub use uploads::{Collection, UploadId};
 
 use crate::base::Result;
 use crate::link::Task;

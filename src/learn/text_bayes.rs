@@ -16,7 +16,7 @@ mod schema;
 mod tokeniser;
 mod training;
 
-pub use corpus::{TextCorpus, UploadId};
+pub use corpus::TextCorpus;
 pub use documents::{Documents, MAX_DOCUMENT_WORDS};
 pub use features::{DEFAULT_BUCKETS, TextFeatures};
 pub use schema::TextSchema;

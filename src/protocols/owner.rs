@@ -44,11 +44,11 @@ impl Owner {
         self.secret_key.public_key().key()
     }
 
-    pub(super) fn secret_key(&self) -> &OwnerSecretKey {
+    pub(crate) fn secret_key(&self) -> &OwnerSecretKey {
         &self.secret_key
     }
 
-    pub(super) fn roster(&self) -> &Roster {
+    pub(crate) fn roster(&self) -> &Roster {
         &self.roster
     }
 

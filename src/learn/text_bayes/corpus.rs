@@ -2,20 +2,16 @@
 //!
 //! An upload is the whole table of counts, zeros included, so its size shows neither words nor labels.
 
-use std::collections::BTreeMap;
-
 use super::schema::Table;
 use super::{Documents, TextSchema};
-use crate::base::codec::{Reader, decode};
+use crate::base::codec::Reader;
 use crate::base::saved::{self, Kind};
 use crate::base::{Result, ensure, error};
-use crate::link::signed::{self, Signed};
-use crate::link::{Role, Roster};
+use crate::learn::uploads::{Ledger, UploadId};
+use crate::link::Roster;
 use crate::paillier::{Ciphertexts, Plaintexts, PublicKey};
 use crate::protocols::Owner;
 use crate::shares::Secret;
-
-const MAX_ID_BYTES: usize = 255;
 
 impl Owner {
     /// Counts, encrypts and signs labelled documents, for [`TextCorpus::add`].
@@ -29,7 +25,6 @@ impl Owner {
         documents: &Documents,
         labels: &[impl AsRef<str>],
     ) -> Result<Vec<u8>> {
-        check_id(id)?;
         schema.expect_features_of(documents)?;
         ensure!(
             labels.len() == documents.len(),
@@ -55,26 +50,11 @@ impl Owner {
 
         let counts = Ciphertexts::encrypt(self.key(), None, &counts, schema.packing(self.key())?)?;
         let counts = counts.to_show()?;
-        Ok(self.sign(Kind::TEXT_UPLOAD, |writer| {
-            schema.write_digest(writer.text(id));
+        self.sign_upload(Kind::TEXT_UPLOAD, id, |writer| {
+            schema.write_digest(writer);
             counts.write(writer);
-        }))
+        })
     }
-}
-
-fn check_id(id: &str) -> Result<()> {
-    let well_named = (1..=MAX_ID_BYTES).contains(&id.len()) && !id.contains(char::is_control);
-    ensure!(well_named, InvalidArgument, "an upload's id is 1 to {MAX_ID_BYTES} bytes without control characters");
-    Ok(())
-}
-
-/// What names an upload.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct UploadId {
-    /// The owner's name on the roster.
-    pub owner: String,
-    /// The id that the owner chose.
-    pub id: String,
 }
 
 /// The store's encrypted sum of uploads. A change that fails leaves it as it was.
@@ -84,24 +64,21 @@ pub struct TextCorpus {
     schema: TextSchema,
     /// Absent while no upload is in it.
     sum: Option<Ciphertexts>,
-    /// The digest of each upload in the sum, and nothing for one withdrawn, whose id stays used.
-    ledger: BTreeMap<UploadId, Option<[u8; 32]>>,
+    /// The digest of each upload in the sum.
+    ledger: Ledger<[u8; 32]>,
     len: u64,
 }
 
 impl TextCorpus {
     /// An empty corpus.
     pub fn new(key: &PublicKey, schema: &TextSchema) -> Self {
-        Self { key: key.clone(), schema: schema.clone(), sum: None, ledger: BTreeMap::new(), len: 0 }
+        Self { key: key.clone(), schema: schema.clone(), sum: None, ledger: Ledger::new(), len: 0 }
     }
 
     /// Adds an upload, if an owner on `roster` signed it for this key and schema under an id not used before.
     pub fn add(&mut self, roster: &Roster, upload: &[u8]) -> Result<UploadId> {
         self.key.id().expect(roster.key_id(), "the roster")?;
-        let (id, sum) = signed::open(Kind::TEXT_UPLOAD, roster, Role::Owner, upload, |owner, reader| {
-            let id = UploadId { owner: owner.to_owned(), id: reader.text()?.to_owned() };
-            check_id(&id.id)?;
-            ensure!(!self.ledger.contains_key(&id), Refused, "its id {:?} has been used before", id.id);
+        let (id, sum) = self.ledger.admit(Kind::TEXT_UPLOAD, roster, upload, |_, reader| {
             ensure!(
                 self.len < self.schema.max_uploads(),
                 Range,
@@ -110,9 +87,9 @@ impl TextCorpus {
             );
             self.schema.expect_digest(reader)?;
             let counts = self.read_counts(reader, 1)?;
-            Ok((id, self.sum.as_ref().map_or(Ok(counts.clone()), |sum| sum.add(&counts))?))
+            self.sum.as_ref().map_or(Ok(counts.clone()), |sum| sum.add(&counts))
         })?;
-        self.ledger.insert(id.clone(), Some(blake3::hash(upload).into()));
+        self.ledger.enter(&id, blake3::hash(upload).into());
         (self.sum, self.len) = (Some(sum), self.len + 1);
         Ok(id)
     }
@@ -120,24 +97,23 @@ impl TextCorpus {
     /// Takes an upload out again, given the very bytes that were added. Its owner may since have been revoked.
     /// Models trained before still reflect it.
     pub fn withdraw(&mut self, upload: &[u8]) -> Result<UploadId> {
-        let Signed { author, body, .. } = Signed::split(Kind::TEXT_UPLOAD, self.key.id(), upload)?;
-        let (id, counts) = decode(body, |reader| {
-            let id = UploadId { owner: author.to_owned(), id: reader.text()?.to_owned() };
-            if self.ledger.get(&id) != Some(&Some(blake3::hash(upload).into())) {
-                return Err(error!(Refused, "this upload, {:?} by {author:?}, is not in the corpus", id.id).by(author));
+        let (id, counts) = UploadId::read_unverified(Kind::TEXT_UPLOAD, self.key.id(), upload, |id, reader| {
+            if self.ledger.get(&id) != Ok(blake3::hash(upload).as_bytes()) {
+                let UploadId { owner, id } = &id;
+                return Err(error!(Refused, "this upload, {id:?} by {owner:?}, is not in the corpus").by(owner));
             }
             self.schema.expect_digest(reader)?;
             Ok((id, self.read_counts(reader, 1)?))
         })?;
         let rest = self.counts()?.take_out(&counts)?;
-        self.ledger.insert(id.clone(), None);
+        self.ledger.withdraw(&id)?;
         (self.sum, self.len) = ((self.len > 1).then_some(rest), self.len - 1);
         Ok(id)
     }
 
     /// The uploads in the sum, ordered by owner and id.
     pub fn uploads(&self) -> impl Iterator<Item = &UploadId> {
-        self.ledger.iter().filter_map(|(id, digest)| digest.map(|_| id))
+        self.ledger.iter().map(|(id, _)| id)
     }
 
     /// The schema.
@@ -150,10 +126,7 @@ impl TextCorpus {
         let sum = self.sum.as_ref().map(Ciphertexts::to_show).transpose()?;
         Ok(saved::save(Kind::TEXT_CORPUS, self.key.id(), |writer| {
             self.schema.write(writer);
-            writer.size(self.ledger.len());
-            for (UploadId { owner, id }, digest) in &self.ledger {
-                writer.text(owner).text(id).flag(digest.is_some()).raw(digest.as_slice().as_flattened());
-            }
+            self.ledger.write(writer, |digest, writer| _ = writer.raw(digest));
             sum.iter().for_each(|sum| sum.write(writer));
         }))
     }
@@ -162,10 +135,7 @@ impl TextCorpus {
     pub fn from_bytes(key: &PublicKey, bytes: &[u8]) -> Result<Self> {
         saved::load_under(Kind::TEXT_CORPUS, key.id(), bytes, |reader| {
             let mut corpus = Self::new(key, &TextSchema::read(reader)?);
-            for _ in 0..reader.count(1)? {
-                let id = UploadId { owner: reader.text()?.to_owned(), id: reader.text()?.to_owned() };
-                corpus.ledger.insert(id, reader.flag()?.then(|| reader.array()).transpose()?);
-            }
+            corpus.ledger = Ledger::read(reader, |reader| reader.array())?;
             corpus.len = corpus.uploads().count() as u64;
             corpus.sum = (corpus.len > 0).then(|| corpus.read_counts(reader, corpus.len)).transpose()?;
             Ok(corpus)
