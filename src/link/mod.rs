@@ -6,6 +6,7 @@
 
 mod channel;
 mod endpoint;
+pub(crate) mod envelope;
 mod identity;
 mod local;
 mod net;

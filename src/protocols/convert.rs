@@ -2,10 +2,10 @@
 
 use super::{LeadSide, StoreSide};
 use crate::arith::{Nat, Residues};
-use crate::base::Result;
 use crate::base::codec::{decode, encode};
+use crate::base::{Result, ensure};
 use crate::paillier::{Ciphertexts, MAX_VALUES, OwnerPublicKey, Packing, PublicKey, Range, Shape};
-use crate::shares::{Masked, Party, Shared};
+use crate::shares::{Masked, Shared};
 
 /// Plaintexts that the lead encrypts in one step, which bounds messages and the work between two events.
 pub(super) const BATCH: usize = 1024;
@@ -17,19 +17,15 @@ pub(crate) enum Output<'a> {
     Single,
     /// In the narrowest slots.
     Packed,
-    /// Packed, under the key that each side's own roster has for this owner.
+    /// Packed, under this owner's key, which must be the same on both sides' rosters.
     For(&'a str),
 }
 
 impl Output<'_> {
-    fn shape(self, party: &Party, key: &PublicKey, x: &Shared) -> Result<Shape> {
-        let single = Shape::single(key, x.range().clone(), x.len());
-        let packed = Shape { packing: Packing::tightest(key, x.range())?, ..single.clone() };
-        Ok(match self {
-            Self::Single => single,
-            Self::Packed => packed,
-            Self::For(owner) => Shape { owner: Some(party.net.roster().owner_key(key, owner)?), ..packed },
-        })
+    fn shape(self, key: &PublicKey, owner: Option<OwnerPublicKey>, x: &Shared) -> Result<Shape> {
+        let packing =
+            if matches!(self, Self::Single) { Packing::single(key) } else { Packing::tightest(key, x.range())? };
+        Ok(Shape { owner, packing, ..Shape::single(key, x.range().clone(), x.len()) })
     }
 }
 
@@ -62,7 +58,11 @@ impl StoreSide {
 
     /// Encrypts shared values: the lead encrypts them masked, and the store takes the masks off.
     pub async fn encrypt(&mut self, x: &Shared, output: Output<'_>) -> Result<Ciphertexts> {
-        let shape = output.shape(&self.party, self.share.public_key(), x)?;
+        let owner = match output {
+            Output::For(name) => Some(self.name_owner(name).await?),
+            _ => None,
+        };
+        let shape = output.shape(self.share.public_key(), owner, x)?;
         let (key, masks) = (&shape.key, self.party.reveal_masked(x).await?);
         let minima = shape.packing.repeat(key, x.range().min_steps(), x.len());
         let masks = join(&shape, &masks);
@@ -111,7 +111,15 @@ impl LeadSide {
 
     /// The lead's part in [`StoreSide::encrypt`].
     pub async fn encrypt(&mut self, x: &Shared, output: Output<'_>) -> Result<()> {
-        let shape = output.shape(&self.party, self.share.public_key(), x)?;
+        let owner = match output {
+            Output::For(name) => {
+                let (named, key) = self.receive_owner().await?;
+                ensure!(named == name, Refused, "the store wants the result for {named}, but it is {name}'s");
+                Some(key)
+            }
+            _ => None,
+        };
+        let shape = output.shape(self.share.public_key(), owner, x)?;
         let masked = self.party.reveal_masked(x).await?;
         self.send_encrypted(shape.owner.as_ref(), &join(&shape, &masked)).await
     }

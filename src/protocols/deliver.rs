@@ -3,7 +3,6 @@
 use super::convert::BATCH;
 use super::{Job, LeadSide, Owner, Store, StoreSide};
 use crate::arith::Nat;
-use crate::base::codec::encode;
 use crate::base::saved::Kind;
 use crate::base::{Result, ensure};
 use crate::link::{Net, Role, Task, signed};
@@ -21,10 +20,10 @@ impl Store {
             "a subject is at most {MAX_SUBJECT_BYTES} bytes long"
         );
         let (x, recipient, subject) = (self.adopt(x)?, recipient.to_owned(), subject.to_owned());
-        let owner = Some(self.roster().owner_key(self.key(), &recipient)?);
+        self.roster().owner_key(self.key(), &recipient)?;
         // Packing first makes for fewer decryptions, unless the values are too wide for slots.
         let packing = Packing::tightest(self.key(), x.range()).ok().filter(|_| !x.is_packed()).unwrap_or(x.packing());
-        let shape = Shape { owner, packing, ..Shape::single(self.key(), x.range().clone(), x.len()) };
+        let shape = Shape { packing, ..Shape::single(self.key(), x.range().clone(), x.len()) };
         self.start(|jobs| async move {
             let part = |store: StoreSide, [x]: [Ciphertexts; 1]| {
                 store.deliver(Shape { len: x.len(), ..shape.clone() }, x, &recipient)
@@ -38,12 +37,12 @@ impl Store {
 impl StoreSide {
     /// The lead sees each plaintext plus a mask that is uniform modulo N, and encrypts that for the owner.
     async fn deliver(mut self, shape: Shape, x: Ciphertexts, recipient: &str) -> Result<Ciphertexts> {
+        let shape = Shape { owner: Some(self.name_owner(recipient).await?), ..shape };
         let key = &shape.key;
         let packed = if x.packing() == shape.packing { x.residues() } else { &x.pack(shape.packing) };
         let masks = key.reduce(
             &(0..shape.count()).map(|_| Nat::random(key.bits() + 128, &mut self.party.rng)).collect::<Vec<_>>(),
         );
-        self.party.send(encode(|writer| _ = writer.text(recipient))).await?;
         self.open_to_lead(packed, &masks).await?;
         let corrections: Vec<_> = masks.iter().map(|mask| Nat::from(0).sub_mod(mask, key.n())).collect();
         let halves = self.receive_encrypted(&shape, &corrections).await?;

@@ -10,6 +10,7 @@ mod multiply;
 mod node;
 mod opening;
 mod owner;
+mod recipient;
 mod seal;
 mod store;
 
@@ -18,7 +19,7 @@ pub use ln::Logarithms;
 pub(crate) use node::LeadSide;
 pub use node::Node;
 pub use owner::Owner;
-pub(crate) use seal::{Sealed, SealedShares, Sealer};
+pub(crate) use seal::{Sealed, SealedShares};
 pub use store::Store;
 pub(crate) use store::StoreSide;
 

@@ -3,10 +3,9 @@
 use std::convert::Infallible;
 
 use super::{Job, opening};
-use crate::base::codec::decode;
 use crate::base::{Error, Result, ensure};
 use crate::link::{Endpoint, Identity, Net, Role, Roster, Task};
-use crate::paillier::{KeyShare, OwnerPublicKey};
+use crate::paillier::KeyShare;
 use crate::shares::Party;
 
 /// A lead's or a plain node's end of its links. It runs one task at a time. Clones share the links.
@@ -22,15 +21,6 @@ pub(crate) struct LeadSide {
     pub(super) share: KeyShare,
     /// The holders that have failed in this job.
     pub(super) passed_over: Vec<String>,
-}
-
-impl LeadSide {
-    /// The owner that the store names, with its key from the lead's own roster.
-    pub(super) async fn receive_owner(&self) -> Result<(String, OwnerPublicKey)> {
-        let name = decode(&self.party.receive().await?, |reader| reader.text().map(str::to_owned))?;
-        let key = self.party.net.roster().owner_key(self.share.public_key(), &name)?;
-        Ok((name, key))
-    }
 }
 
 impl Node {

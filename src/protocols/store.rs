@@ -22,13 +22,17 @@ impl Store {
         Ok(Self { endpoint, share: share.clone() })
     }
 
-    /// Adopts a roster with other owners. Links stay up.
+    /// Adopts a roster with other owners. Links stay up, and a running task keeps the owners it started with.
     pub fn set_roster(&self, roster: &Roster) -> Result<()> {
         self.endpoint.set_roster(roster)
     }
 
     pub(crate) fn roster(&self) -> Roster {
         self.endpoint.roster()
+    }
+
+    pub(super) fn identity(&self) -> &Identity {
+        self.endpoint.identity()
     }
 
     pub(crate) fn key(&self) -> &PublicKey {
@@ -46,7 +50,7 @@ impl Store {
         T: Send + 'static,
         F: Future<Output = Result<T>> + Send + 'static,
     {
-        self.endpoint.start(|net| protocol(Jobs { net, share: self.share.clone() }))
+        self.endpoint.start(|net| protocol(Jobs { net, share: self.share.clone(), roster: self.roster() }))
     }
 }
 
@@ -54,12 +58,16 @@ impl Store {
 pub(crate) struct Jobs {
     pub net: Net,
     share: KeyShare,
+    /// As it was when the task started.
+    roster: Roster,
 }
 
 /// The store in one job.
 pub(crate) struct StoreSide {
     pub party: Party,
     pub(super) share: KeyShare,
+    /// As it was when the task started.
+    pub(super) roster: Roster,
 }
 
 impl Jobs {
@@ -70,7 +78,7 @@ impl Jobs {
         job: Job,
         protocol: impl Fn(StoreSide) -> F,
     ) -> Result<T> {
-        let (net, roster) = (&self.net, self.net.roster());
+        let (net, roster) = (&self.net, &self.roster);
         let (mut may_reconnect, mut last_gone) = (true, None);
         loop {
             let Some(lead) = roster.named(Role::Lead).find(|lead| !net.is_gone(lead)) else {
@@ -79,7 +87,8 @@ impl Jobs {
             last_gone.take().into_iter().for_each(|gone| net.fault(gone));
             let attempt = async {
                 net.send(lead, vec![job as u8]).await?;
-                protocol(StoreSide { party: Party::new(net, lead)?, share: self.share.clone() }).await
+                protocol(StoreSide { party: Party::new(net, lead)?, share: self.share.clone(), roster: roster.clone() })
+                    .await
             };
             match attempt.await {
                 Err(error) if error.kind() == ErrorKind::PeerGone && net.is_gone(lead) => last_gone = Some(error),

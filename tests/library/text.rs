@@ -179,3 +179,45 @@ fn training_goes_on_when_the_lead_dies() {
     assert_eq!(deployment.named(), ["lead"]);
     assert_eq!(classify(&mut deployment, &model, &documents(&features, &["cloud", "wave"])), ["sky", "sea"]);
 }
+
+#[test]
+fn only_the_store_can_read_a_query() {
+    let features = TextFeatures::hashed(16).unwrap();
+    let (schema, mut deployment) = (TextSchema::new(&["only"], &features, 1, 9).unwrap(), Deployment::pair());
+    let model = trained(&mut deployment, &schema, &[("only", "word")]);
+    let query = deployment.owner(2).text_query(&schema, &documents(&features, &["word"])).unwrap();
+
+    // The lead has a share and the roster's owners, but not the store's identity.
+    let ((_, lead, share), (asker, secret)) = (&deployment.servers[1], &deployment.owners[2]);
+    let mut roster = Roster::new(key());
+    roster.add_owner("asker", &asker.public(), secret.public_key()).unwrap();
+    let storeless = Owner::new(asker, secret, &roster).unwrap();
+    refused(storeless.text_query(&schema, &documents(&features, &["word"])), ErrorKind::InvalidArgument, "no store");
+    roster.add_server("store", Role::Store, &lead.public()).unwrap();
+    roster.add_server("lead", Role::Lead, &Identity::generate().unwrap().public()).unwrap();
+    refused(
+        Store::new(lead, share, &roster).unwrap().classify_text(&model, &query),
+        ErrorKind::Refused,
+        "another recipient",
+    );
+}
+
+#[test]
+fn a_result_goes_under_a_key_that_both_rosters_had() {
+    let features = TextFeatures::hashed(16).unwrap();
+    let (schema, mut deployment) = (TextSchema::new(&["only"], &features, 1, 9).unwrap(), Deployment::pair());
+    let (model, asker) = (trained(&mut deployment, &schema, &[("only", "word")]), deployment.owner(2));
+    let query = asker.text_query(&schema, &documents(&features, &["word"])).unwrap();
+    let (mut replaced, new_key) = (deployment.roster.clone(), OwnerSecretKey::generate(key()).unwrap());
+    replaced.revoke_owner("asker").unwrap();
+    replaced.add_owner("asker", &deployment.owners[2].0.public(), new_key.public_key()).unwrap();
+
+    let answer = deployment.run(|store| {
+        let task = store.classify_text(&model, &query);
+        store.set_roster(&replaced).and(task)
+    });
+    assert_eq!(asker.text_labels(&query, &answer.unwrap()).unwrap(), [0]);
+    refused(deployment.run(|store| store.classify_text(&model, &query)), ErrorKind::KeyMismatch, "keys for asker");
+    let one = encrypt(&[1], 0, 1);
+    refused(deployment.run(|store| store.deliver(&one, "asker", "")), ErrorKind::KeyMismatch, "keys for asker");
+}

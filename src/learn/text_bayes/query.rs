@@ -2,12 +2,12 @@
 
 use super::training::{describe, read_description};
 use super::{Classifier, Documents, Parameters, SCORE_BITS, TextModel, TextSchema};
-use crate::base::codec::{decode, encode};
+use crate::base::codec::{Writer, decode, encode};
 use crate::base::saved::Kind;
-use crate::base::{Result, Rng, ensure, error};
-use crate::link::{Role, Task, signed};
+use crate::base::{Result, ensure, error};
+use crate::link::Task;
 use crate::paillier::Ciphertexts;
-use crate::protocols::{Job, LeadSide, Output, Owner, Sealed, Sealer, Store, StoreSide, sign_delivery};
+use crate::protocols::{Job, LeadSide, Output, Owner, Sealed, Store, StoreSide, sign_delivery};
 use crate::shares::Secret;
 
 /// What ties an answer to its query.
@@ -17,21 +17,24 @@ fn subject(query: &[u8]) -> String {
 
 impl Owner {
     /// Seals and signs from one document to [`TextSchema::max_query_documents`], for [`Store::classify_text`].
-    /// The servers learn who asks, and how many documents there are.
+    /// It is encrypted to the store on this owner's roster. The servers learn who asks,
+    /// and how many documents there are.
     pub fn text_query(&self, schema: &TextSchema, documents: &Documents) -> Result<Vec<u8>> {
         schema.expect_features_of(documents)?;
         let (count, most) = (documents.len(), schema.max_query_documents());
         ensure!((1..=most).contains(&count), InvalidArgument, "a query has 1 to {most} documents, not {count}");
-        let (rng, mut row) = (&mut Rng::new()?, Secret::new(vec![0; schema.features().buckets()]));
-        Ok(self.sign(Kind::TEXT_QUERY, |writer| {
+        let describe = |writer: &mut Writer| {
             schema.write_digest(writer);
-            let mut sealer = Sealer::new(self, SCORE_BITS, rng, writer.size(count));
+            writer.size(count);
+        };
+        self.seal(Kind::TEXT_QUERY, SCORE_BITS, describe, |sealer| {
+            let mut row = Secret::new(vec![0; schema.features().buckets()]);
             for document in 0..count {
                 row.fill(0);
                 documents.add_to(document, &mut row);
                 sealer.push(&row);
             }
-        }))
+        })
     }
 
     /// Each document's label, as a place in [`TextSchema::classes`], from the store's answer to `query`.
@@ -48,13 +51,13 @@ impl Store {
     pub fn classify_text(&self, model: &TextModel, query: &[u8]) -> Result<Task<Vec<u8>>> {
         self.adopt(&model.weights)?;
         let (model, subject, table) = (model.clone(), subject(query), model.schema.table());
-        let (count, documents) =
-            signed::open(Kind::TEXT_QUERY, &self.roster(), Role::Owner, query, |asker, reader| {
-                model.schema.expect_digest(reader)?;
-                let count = reader.size(table.max_query_documents())?;
-                ensure!(count > 0, Format, "it has no documents");
-                Ok((count, Sealed::read(self.key(), asker, count * table.buckets, SCORE_BITS, reader)?))
-            })?;
+        let documents = self.open_sealed(Kind::TEXT_QUERY, SCORE_BITS, query, |reader| {
+            model.schema.expect_digest(reader)?;
+            let count = reader.size(table.max_query_documents())?;
+            ensure!(count > 0, Format, "it has no documents");
+            Ok(count * table.buckets)
+        })?;
+        let count = documents.len / table.buckets;
         self.start(|jobs| async move {
             let labels = jobs.run(Job::ClassifyText, |store| store.classify_text(&model, &documents, count)).await?;
             sign_delivery(&jobs.net, &labels, &subject)
