@@ -1,0 +1,67 @@
+//! The dealer's ceremony.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use clap::Args;
+
+use crate::deployment::{KeySize, MAX_SHARES, PUBLIC_KEY_FILE, SECRET_KEY_FILE, share_file};
+use crate::io::{Access, Io};
+
+/// Make a key and split it into shares
+#[derive(Args)]
+pub struct Keygen {
+    /// The folder for public.key and share-1.key to share-N.key
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// How many shares it takes to decrypt
+    #[arg(long, value_name = "K")]
+    threshold: usize,
+    /// How many shares to make
+    #[arg(long, value_name = "N")]
+    shares: usize,
+    #[command(flatten)]
+    size: KeySize,
+    /// Also write secret.key, which decrypts everything alone
+    #[arg(long)]
+    keep_secret: bool,
+}
+
+impl Keygen {
+    pub fn run(&self, io: &mut Io) -> Result<()> {
+        let Self { out, threshold, shares, .. } = self;
+        // The library checks this too, but only once there is a key to split.
+        ensure!(
+            (2..=*shares).contains(threshold) && *shares <= MAX_SHARES,
+            "a key is split k of n with 2 ≤ k ≤ n ≤ {MAX_SHARES}, not {threshold} of {shares}"
+        );
+        // Even a file that this key would not replace must not end up among its files.
+        for name in
+            [PUBLIC_KEY_FILE, SECRET_KEY_FILE].map(String::from).into_iter().chain((1..=MAX_SHARES).map(share_file))
+        {
+            ensure!(
+                !out.join(&name).exists(),
+                "{}: it already holds {name}; a key is never overwritten",
+                out.display()
+            );
+        }
+        std::fs::create_dir_all(out).with_context(|| out.display().to_string())?;
+        let public_file = io.claim(&out.join(PUBLIC_KEY_FILE), Access::Public)?;
+
+        let secret = self.size.generate()?;
+        let mut secrets: Vec<_> = secret
+            .split(*threshold, *shares)?
+            .iter()
+            .map(|share| (share_file(share.index()), share.to_bytes()))
+            .collect();
+        secrets.extend(self.keep_secret.then(|| (SECRET_KEY_FILE.to_owned(), secret.to_bytes())));
+        io.write(public_file, secret.public_key().to_bytes());
+        for (name, bytes) in secrets {
+            let file = io.claim(&out.join(name), Access::Secret)?;
+            io.write(file, bytes);
+        }
+        let (id, bits) = (secret.public_key().id(), self.size.bits);
+        io.note(format!("Made key {id} of {bits} bits. Any {threshold} of its {shares} shares decrypt."));
+        Ok(())
+    }
+}

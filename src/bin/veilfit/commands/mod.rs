@@ -1,0 +1,41 @@
+//! The subcommands. Each is a struct of its options, whose doc comment is its help, with a method `run`.
+
+mod calc;
+mod decrypt;
+mod encrypt;
+mod keygen;
+mod text;
+
+use anyhow::Result;
+use clap::Parser;
+
+use crate::io::Io;
+
+macro_rules! commands {
+    ($($module:ident::$command:ident,)+) => {
+        /// Train and use models on encrypted data, between parties that do not trust each other
+        #[derive(Parser)]
+        #[command(name = "veilfit", version)]
+        pub enum Command {
+            $($command($module::$command),)+
+        }
+
+        impl Command {
+            pub fn run(&self, io: &mut Io) -> Result<()> {
+                match self {
+                    $(Self::$command(command) => command.run(io),)+
+                }
+            }
+        }
+    };
+}
+
+commands! {
+    keygen::Keygen,
+    encrypt::Encrypt,
+    decrypt::Partial,
+    decrypt::Combine,
+    decrypt::Decrypt,
+    calc::Calc,
+    text::Text,
+}

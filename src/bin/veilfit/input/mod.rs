@@ -1,0 +1,84 @@
+//! The one place that reads the files that people make: tables, lists and schemas.
+
+mod number;
+mod split;
+mod table;
+
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+use clap::Args;
+use encoding_rs::Encoding;
+use serde::de::DeserializeOwned;
+use unicode_normalization::UnicodeNormalization;
+use zeroize::Zeroizing;
+
+use crate::io::Io;
+use number::Mark;
+pub use table::{Cell, Table};
+
+const MAX_TEXT_BYTES: u64 = 1 << 30;
+const MAX_SCHEMA_BYTES: u64 = 64 << 20;
+
+/// How files are spelled, where they cannot tell.
+#[derive(Args, Clone)]
+pub struct Reading {
+    /// The encoding of files without a byte-order mark, such as gbk or windows-1252
+    #[arg(long, value_name = "NAME", default_value = "utf-8", value_parser = encoding)]
+    encoding: &'static Encoding,
+    /// The decimal mark, for numbers such as 1,234 that can be read two ways
+    #[arg(long, value_name = "MARK")]
+    decimal_mark: Option<Mark>,
+    /// The words that stand for an empty cell; --missing= for none
+    #[arg(long, value_name = "WORDS", value_delimiter = ',', default_value = "NA,N/A,n/a,#N/A,NaN,nan,NULL,?")]
+    missing: Vec<String>,
+}
+
+fn encoding(name: &str) -> Result<&'static Encoding> {
+    Encoding::for_label_no_replacement(name.as_bytes()).context("it is not an encoding such as gbk or windows-1252")
+}
+
+impl Reading {
+    /// A table whose header has at least the `needed` columns, which is how the header is found.
+    pub fn table(&self, io: &mut Io, path: &Path, needed: &[&str]) -> Result<Table> {
+        let table = Table::with_header(path, self.text(io, path)?, self, needed)?;
+        table.left_out().into_iter().for_each(|note| io.note(note));
+        Ok(table)
+    }
+
+    /// A file with no header and one cell a line.
+    pub fn list(&self, io: &mut Io, path: &Path) -> Result<Table> {
+        self.lines(io, path, None)
+    }
+
+    /// A file with no header, whose lines may differ in their number of cells.
+    pub fn lines(&self, io: &mut Io, path: &Path, separator: Option<char>) -> Result<Table> {
+        Table::without_header(path, self.text(io, path)?, self, separator)
+    }
+
+    fn text(&self, io: &mut Io, path: &Path) -> Result<Zeroizing<String>> {
+        decode(io, path, self.encoding, MAX_TEXT_BYTES, "; name a table's or list's encoding with --encoding")
+    }
+}
+
+/// A JSON file, which is in UTF-8 whatever the tables are in.
+pub fn json<T: DeserializeOwned>(io: &mut Io, path: &Path) -> Result<T> {
+    let text = decode(io, path, encoding_rs::UTF_8, MAX_SCHEMA_BYTES, "")?;
+    serde_json::from_str(&text).with_context(|| format!("{}: not a valid schema", path.display()))
+}
+
+fn decode(io: &mut Io, path: &Path, encoding: &'static Encoding, limit: u64, fix: &str) -> Result<Zeroizing<String>> {
+    let bytes = io.read(path, limit)?;
+    let (text, encoding, malformed) = encoding.decode(&bytes);
+    let text = Zeroizing::new(text.into_owned());
+    if malformed {
+        let line = 1 + split::line_breaks(text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default());
+        bail!("{}, line {line}: the bytes are not valid {}{fix}", path.display(), encoding.name());
+    }
+    Ok(text)
+}
+
+/// NFC, so that an accent is the same however a system stores it.
+pub fn composed(text: &str) -> String {
+    text.nfc().collect()
+}

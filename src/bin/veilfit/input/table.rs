@@ -1,0 +1,229 @@
+//! A file as rows of cells, each of which knows where it came from.
+
+use std::borrow::Cow;
+use std::cell::OnceCell;
+use std::collections::HashMap;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use zeroize::Zeroizing;
+
+use super::number::{Notation, is_number};
+use super::split::{Span, Splitter};
+use super::{Reading, composed};
+
+const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
+/// A header is looked for this far down.
+const MAX_HEADER_LINE: usize = 100;
+const MAX_CELLS: usize = 1 << 26;
+
+/// At least one row. Empty rows are left out.
+pub struct Table {
+    file: String,
+    text: Zeroizing<String>,
+    reading: Reading,
+    separator: Option<char>,
+    header: Option<Header>,
+    cells: Vec<Span>,
+    rows: Vec<Row>,
+    notation: OnceCell<Notation>,
+}
+
+struct Header {
+    line: usize,
+    /// As written. A column without a name has an empty one.
+    names: Vec<String>,
+    /// The place of each named column, under its [`folded`] name.
+    places: HashMap<String, usize>,
+}
+
+struct Row {
+    line: u32,
+    cells: std::ops::Range<u32>,
+}
+
+/// What is left of a column's name when case, and the choice of a space or `_`, make no difference.
+fn folded(name: &str) -> String {
+    composed(name.trim()).to_lowercase().replace([' ', '\u{a0}'], "_")
+}
+
+impl Header {
+    /// The first row that has the needed names under one of the separators, and a splitter for the rows below it.
+    fn find<'t>(file: &str, text: &'t str, needed: &[&str]) -> Result<(Self, Splitter<'t>)> {
+        let (wanted, mut start) =
+            (needed.iter().map(|name| folded(name)).collect::<Vec<_>>(), Splitter::new(text, None));
+        ensure!(!text.trim().is_empty(), "{file}: the file is empty");
+        while !start.is_done() && start.line <= MAX_HEADER_LINE {
+            for separator in SEPARATORS {
+                let mut below = start.clone();
+                below.separator = Some(separator);
+                // A title need not be a well-formed row.
+                let Ok(cells) = below.row() else { continue };
+                let names: Vec<_> = cells.iter().map(|cell| cell.of(text).into_owned()).collect();
+                let named = names.iter().enumerate().filter(|(_, name)| !name.is_empty());
+                let places: HashMap<_, _> = named.clone().map(|(place, name)| (folded(name), place)).collect();
+                if places.is_empty() || !wanted.iter().all(|name| places.contains_key(name)) {
+                    continue;
+                }
+                if let Some((_, name)) = named.clone().find(|&(place, name)| places[&folded(name)] != place) {
+                    bail!("{file}, line {}: two columns are named {name:?}", start.line);
+                }
+                below.separator = (names.len() > 1).then_some(separator);
+                return Ok((Self { line: start.line, names, places }, below));
+            }
+            start.skip_line();
+        }
+        let names: Vec<_> = needed.iter().map(|name| format!("{name:?}")).collect();
+        bail!("{file}: there is no header that names {} in the first {MAX_HEADER_LINE} lines", names.join(" and "))
+    }
+
+    /// Gives a row a cell for each column. It may lack unnamed columns at the end, or have empty cells past it.
+    fn fit(&self, text: &str, row: &mut Vec<Span>) -> Result<()> {
+        let (cells, columns) = (row.len(), self.names.len());
+        ensure!(
+            row.iter().skip(columns).all(|cell| cell.of(text).is_empty()),
+            "the row has {cells} cells, and the header {columns}; a cell that holds the separator needs quotes"
+        );
+        let complete = self.names.iter().skip(cells).all(String::is_empty);
+        ensure!(complete, "the row has only {cells} of the header's {columns} cells");
+        row.resize(columns, Span::default());
+        let repeats = columns > 1 && row.iter().zip(&self.names).all(|(cell, name)| cell.of(text) == *name);
+        ensure!(!repeats, "the row repeats the header");
+        Ok(())
+    }
+}
+
+impl Table {
+    pub(super) fn with_header(
+        path: &Path,
+        text: Zeroizing<String>,
+        reading: &Reading,
+        needed: &[&str],
+    ) -> Result<Self> {
+        let file = path.display().to_string();
+        let (header, below) = Header::find(&file, &text, needed)?;
+        let (separator, (cells, rows)) = (below.separator, rows(&file, &text, below, Some(&header))?);
+        let (reading, notation) = (reading.clone(), OnceCell::new());
+        Ok(Self { file, text, reading, separator, header: Some(header), cells, rows, notation })
+    }
+
+    pub(super) fn without_header(
+        path: &Path,
+        text: Zeroizing<String>,
+        reading: &Reading,
+        separator: Option<char>,
+    ) -> Result<Self> {
+        let file = path.display().to_string();
+        let (cells, rows) = rows(&file, &text, Splitter::new(&text, separator), None)?;
+        let (reading, notation) = (reading.clone(), OnceCell::new());
+        Ok(Self { file, text, reading, separator, header: None, cells, rows, notation })
+    }
+
+    /// A remark on each part of the file that is in no named column.
+    pub(super) fn left_out(&self) -> Vec<String> {
+        let Some(Header { line, names, .. }) = &self.header else { return Vec::new() };
+        let title = (*line > 1).then(|| format!("{}: line {line} is the header; all above it is left out", self.file));
+        let unnamed = (0..names.len())
+            .filter(|&place| names[place].is_empty() && self.cells_at(place).any(|cell| !cell.text().is_empty()))
+            .map(|place| format!("{}: column {} has no name, and is left out", self.file, place + 1));
+        title.into_iter().chain(unnamed).collect()
+    }
+
+    pub fn file(&self) -> &str {
+        &self.file
+    }
+
+    /// The named columns, in order. Each name is in the form that is the same in all files that have the column.
+    pub fn names(&self) -> impl Iterator<Item = String> {
+        self.header.iter().flat_map(|header| &header.names).filter(|name| !name.is_empty()).map(|name| folded(name))
+    }
+
+    /// Each row's cell in the column of this name.
+    pub fn column(&self, name: &str) -> Result<impl ExactSizeIterator<Item = Cell<'_>> + use<'_>> {
+        let place = self.header.as_ref().and_then(|header| header.places.get(&folded(name)));
+        let absent = || format!("{}: there is no column {name:?} among {:?}", self.file, Vec::from_iter(self.names()));
+        Ok(self.cells_at(*place.with_context(absent)?))
+    }
+
+    /// Each row's cells.
+    pub fn rows(&self) -> impl ExactSizeIterator<Item = impl ExactSizeIterator<Item = Cell<'_>>> {
+        self.rows.iter().map(move |row| (0..row.cells.len()).map(move |column| Cell { table: self, row, column }))
+    }
+
+    /// The library's error about a batch made from `cells`, under the place of the cell at fault or else the file.
+    pub fn blame<'t>(&self, mut cells: impl Iterator<Item = Cell<'t>>, error: veilfit::Error) -> anyhow::Error {
+        let place = error.index().and_then(|index| cells.nth(index)).map_or_else(|| self.file.clone(), Cell::place);
+        anyhow::Error::new(error).context(place)
+    }
+
+    fn cells_at(&self, column: usize) -> impl ExactSizeIterator<Item = Cell<'_>> {
+        self.rows.iter().map(move |row| Cell { table: self, row, column })
+    }
+
+    fn notation(&self) -> Notation {
+        let shown = || Notation::shown_by(self.cells.iter().map(|cell| cell.of(&self.text)), self.separator);
+        *self.notation.get_or_init(|| self.reading.decimal_mark.map_or_else(shown, Notation::stated))
+    }
+}
+
+fn rows(file: &str, text: &str, mut splitter: Splitter, header: Option<&Header>) -> Result<(Vec<Span>, Vec<Row>)> {
+    let (mut cells, mut rows) = (Vec::new(), Vec::new());
+    while !splitter.is_done() {
+        let line = splitter.line as u32;
+        let place = || format!("{file}, line {line}");
+        let mut row = splitter.row().with_context(place)?;
+        // Where a line is one cell, "" is how an empty cell differs from an empty row.
+        if row.iter().all(|cell| cell.of(text).is_empty()) && !(splitter.separator.is_none() && row[0].quoted) {
+            continue;
+        }
+        header.map(|header| header.fit(text, &mut row)).transpose().with_context(place)?;
+        ensure!(cells.len() + row.len() <= MAX_CELLS, "{file}: a file has at most {MAX_CELLS} cells");
+        rows.push(Row { line, cells: cells.len() as u32..(cells.len() + row.len()) as u32 });
+        cells.extend(row);
+    }
+    ensure!(!rows.is_empty(), "{file}: the file has no rows of data");
+    Ok((cells, rows))
+}
+
+#[derive(Clone, Copy)]
+pub struct Cell<'t> {
+    table: &'t Table,
+    row: &'t Row,
+    column: usize,
+}
+
+impl<'t> Cell<'t> {
+    /// The file, line and column, to put before an error.
+    pub fn place(self) -> String {
+        let column = self.table.header.as_ref().map(|header| format!(", column {:?}", header.names[self.column]));
+        format!("{}, line {}{}", self.table.file, self.row.line, column.unwrap_or_default())
+    }
+
+    /// As written, but for padding and quoting.
+    pub fn text(self) -> Cow<'t, str> {
+        self.table.cells[self.row.cells.start as usize + self.column].of(&self.table.text)
+    }
+
+    /// A label or a category, unless the cell is empty or says so with a word such as NA.
+    pub fn value(self) -> Option<String> {
+        (!self.is_missing()).then(|| composed(&self.text()))
+    }
+
+    /// A number in plain form, such as `-1234.5`, unless the cell is empty or says so. An error names the place.
+    pub fn number(self) -> Result<Option<String>> {
+        (!self.is_missing())
+            .then(|| self.table.notation().plain(&self.text()))
+            .transpose()
+            .with_context(|| self.place())
+    }
+
+    /// Whether it is written as a number, under either decimal mark.
+    pub fn is_number(self) -> bool {
+        is_number(&self.text())
+    }
+
+    pub fn is_missing(self) -> bool {
+        let text = self.text();
+        text.is_empty() || self.table.reading.missing.iter().any(|word| *word == text)
+    }
+}
