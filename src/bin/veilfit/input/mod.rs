@@ -9,13 +9,12 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 use clap::Args;
 use encoding_rs::Encoding;
-use serde::de::DeserializeOwned;
 use unicode_normalization::UnicodeNormalization;
 use zeroize::Zeroizing;
 
 use crate::io::Io;
 use number::Mark;
-pub use table::{Cell, Table};
+pub use table::{Cell, Table, folded};
 
 const MAX_TEXT_BYTES: u64 = 1 << 30;
 const MAX_SCHEMA_BYTES: u64 = 64 << 20;
@@ -61,10 +60,13 @@ impl Reading {
     }
 }
 
-/// A JSON file, which is in UTF-8 whatever the tables are in.
-pub fn json<T: DeserializeOwned>(io: &mut Io, path: &Path) -> Result<T> {
+/// A schema's JSON file, which is in UTF-8 whatever the tables are in.
+pub fn schema<T, E>(io: &mut Io, path: &Path, parse: impl FnOnce(&str) -> Result<T, E>) -> Result<T>
+where
+    E: std::error::Error + Send + Sync + 'static,
+{
     let text = decode(io, path, encoding_rs::UTF_8, MAX_SCHEMA_BYTES, "")?;
-    serde_json::from_str(&text).with_context(|| format!("{}: not a valid schema", path.display()))
+    parse(&text).with_context(|| format!("{}: not a valid schema", path.display()))
 }
 
 fn decode(io: &mut Io, path: &Path, encoding: &'static Encoding, limit: u64, fix: &str) -> Result<Zeroizing<String>> {

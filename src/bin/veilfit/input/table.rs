@@ -43,7 +43,7 @@ struct Row {
 }
 
 /// What is left of a column's name when case, and the choice of a space or `_`, make no difference.
-fn folded(name: &str) -> String {
+pub fn folded(name: &str) -> String {
     composed(name.trim()).to_lowercase().replace([' ', '\u{a0}'], "_")
 }
 
@@ -196,7 +196,12 @@ impl<'t> Cell<'t> {
     /// The file, line and column, to put before an error.
     pub fn place(self) -> String {
         let column = self.table.header.as_ref().map(|header| format!(", column {:?}", header.names[self.column]));
-        format!("{}, line {}{}", self.table.file, self.row.line, column.unwrap_or_default())
+        self.line() + &column.unwrap_or_default()
+    }
+
+    /// The file and line alone.
+    pub fn line(self) -> String {
+        format!("{}, line {}", self.table.file, self.row.line)
     }
 
     /// As written, but for padding and quoting.
