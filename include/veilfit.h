@@ -186,6 +186,14 @@ typedef struct veilfit_bytes veilfit_bytes;
 typedef struct veilfit_ciphertexts veilfit_ciphertexts;
 
 /**
+ * A named column of numbers or of categories. Any of its cells may be empty.
+ *
+ * Owned: free it with `veilfit_column_free`.
+ * Threads: immutable, so any number may use it at once.
+ */
+typedef struct veilfit_column veilfit_column;
+
+/**
  * Documents to upload or to ask about. Only their counts are kept, and those are wiped when freed.
  *
  * Owned: free it with `veilfit_documents_free`.
@@ -301,6 +309,17 @@ typedef struct veilfit_range veilfit_range;
 typedef struct veilfit_roster veilfit_roster;
 
 /**
+ * Rows to train on, each with a label, or rows to predict, without. They are wiped when freed.
+ *
+ * An error about a row names it and the column, never the value. Its message counts rows from 1 and
+ * `veilfit_error_index` from 0, both over all rows ever added, cleared ones included.
+ *
+ * Owned: free it with `veilfit_rows_free`.
+ * Threads: any number may read it at once; a call that changes it must have it alone.
+ */
+typedef struct veilfit_rows veilfit_rows;
+
+/**
  * The whole secret key, which only the dealer ever has. It is wiped when freed.
  *
  * Owned: free it with `veilfit_secret_key_free`.
@@ -323,6 +342,14 @@ typedef struct veilfit_store veilfit_store;
  * Threads: immutable, so any number may use it at once.
  */
 typedef struct veilfit_strings veilfit_strings;
+
+/**
+ * The public columns and labels of a table. A name is 1 to 1024 bytes, with no space at either end.
+ *
+ * Owned: free it with `veilfit_table_schema_free`.
+ * Threads: immutable, so any number may use it at once.
+ */
+typedef struct veilfit_table_schema veilfit_table_schema;
 
 /**
  * One server's part in a protocol. The host acts on each `veilfit_task_next_event`, passes what peers send to
@@ -1461,6 +1488,126 @@ veilfit_error *veilfit_owner_text_labels(const veilfit_owner *owner,
                                          size_t answer_len,
                                          size_t *out,
                                          size_t count);
+
+/**
+ * A column of numbers, with up to 100 decimals. Counted in steps, its bounds must be below 2^63 in magnitude.
+ * A double is rounded to the range's decimals. Text with more decimals is refused, unless `rounds` is set.
+ */
+veilfit_error *veilfit_column_numeric(const char *name, const veilfit_range *range, bool rounds, veilfit_column **out);
+
+/**
+ * A column of 1 to 65,536 categories, which keep this order.
+ */
+veilfit_error *veilfit_column_categorical(const char *name,
+                                          const char *const *categories,
+                                          size_t count,
+                                          veilfit_column **out);
+
+/**
+ * Frees the handle. Accepts NULL.
+ */
+void veilfit_column_free(veilfit_column *column);
+
+/**
+ * Takes 1 to 65,536 columns and 1 to 4096 labels. It sorts the labels bytewise: a tie goes to the first.
+ */
+veilfit_error *veilfit_table_schema_new(const veilfit_column *const *columns,
+                                        size_t column_count,
+                                        const char *const *labels,
+                                        size_t label_count,
+                                        veilfit_table_schema **out);
+
+/**
+ * Reads `len` bytes of JSON, such as
+ * `{"labels": ["healthy", "ill"], "columns": [{"name": "temperature", "min": 30, "max": 45, "decimals": 1},
+ * {"name": "cough", "categories": ["none", "dry", "wet"]}]}`.
+ */
+veilfit_error *veilfit_table_schema_from_json(const char *json, size_t len, veilfit_table_schema **out);
+
+/**
+ * One string: the JSON form.
+ */
+veilfit_error *veilfit_table_schema_to_json(const veilfit_table_schema *schema, veilfit_strings **out);
+
+/**
+ * The labels, sorted.
+ */
+veilfit_error *veilfit_table_schema_labels(const veilfit_table_schema *schema, veilfit_strings **out);
+
+/**
+ * The columns' names, in the order of a row's cells.
+ */
+veilfit_error *veilfit_table_schema_columns(const veilfit_table_schema *schema, veilfit_strings **out);
+
+/**
+ * The categories of the column at this position from 0. A numeric column has none.
+ */
+veilfit_error *veilfit_table_schema_categories(const veilfit_table_schema *schema,
+                                               size_t column,
+                                               veilfit_strings **out);
+
+/**
+ * The range of the column at this position from 0, or NULL if it is categorical.
+ */
+veilfit_error *veilfit_table_schema_range(const veilfit_table_schema *schema, size_t column, veilfit_range **out);
+
+/**
+ * The saved form. Equal schemas have equal saved forms.
+ */
+veilfit_error *veilfit_table_schema_save(const veilfit_table_schema *schema, veilfit_bytes **out);
+
+/**
+ * Loads the saved form.
+ */
+veilfit_error *veilfit_table_schema_load(const uint8_t *bytes, size_t len, veilfit_table_schema **out);
+
+/**
+ * Frees the handle. Accepts NULL.
+ */
+void veilfit_table_schema_free(veilfit_table_schema *schema);
+
+/**
+ * No rows yet.
+ */
+veilfit_error *veilfit_rows_new(const veilfit_table_schema *schema, veilfit_rows **out);
+
+/**
+ * Adds rows of text: all of them, or none if one is refused. `cells` holds `count` cells, row after row, each
+ * row in the schema's order. There is a label for each row, or none at all for rows to predict.
+ *
+ * Space round a cell is ignored, and a blank cell is empty. A category that the schema lacks is refused in a
+ * row with a label; in a row to predict it matches none of the schema's.
+ */
+veilfit_error *veilfit_rows_add_text(veilfit_rows *rows,
+                                     const char *const *cells,
+                                     size_t count,
+                                     const char *const *labels,
+                                     size_t label_count);
+
+/**
+ * As `veilfit_rows_add_text`, from doubles. NaN is an empty cell, a number is rounded to its column's decimals,
+ * and a category is its position from 0. Any other whole number, such as -1, is a category that the schema lacks.
+ */
+veilfit_error *veilfit_rows_add_double(veilfit_rows *rows,
+                                       const double *cells,
+                                       size_t count,
+                                       const char *const *labels,
+                                       size_t label_count);
+
+/**
+ * Drops every row, to take the next batch of a long table.
+ */
+veilfit_error *veilfit_rows_clear(veilfit_rows *rows);
+
+/**
+ * The number of rows.
+ */
+veilfit_error *veilfit_rows_len(const veilfit_rows *rows, size_t *out);
+
+/**
+ * Frees the handle. Accepts NULL.
+ */
+void veilfit_rows_free(veilfit_rows *rows);
 
 #ifdef __cplusplus
 }  // extern "C"

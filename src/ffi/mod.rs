@@ -29,6 +29,8 @@ mod text_features;
 
 mod text_bayes;
 
+mod table;
+
 /// What a file of exports needs.
 mod prelude {
     pub(super) use std::ffi::c_char;

@@ -6,12 +6,10 @@ mod column;
 mod json;
 mod rows;
 mod schema;
-mod survey;
 
-pub use column::{Column, ColumnKind, MAX_CATEGORIES};
+pub use column::{Column, ColumnKind, MAX_CATEGORIES, MAX_COLUMN_DIGITS};
 pub use rows::{Cell, Rows};
 pub use schema::{MAX_COLUMNS, MAX_LABELS, TableSchema};
-pub use survey::{MAX_COLUMN_DIGITS, Survey};
 
 use crate::base::{Result, ensure};
 
@@ -22,5 +20,6 @@ fn expect_name(what: &str, name: &str) -> Result<()> {
     ensure!(!name.is_empty(), InvalidArgument, "{what} is empty");
     ensure!(name.len() <= MAX_NAME_BYTES, InvalidArgument, "{what} is longer than {MAX_NAME_BYTES} bytes");
     ensure!(name.trim() == name, InvalidArgument, "{what} starts or ends with a space: {name:?}");
+    ensure!(!name.contains('\0'), InvalidArgument, "{what} holds a NUL character: {name:?}");
     Ok(())
 }

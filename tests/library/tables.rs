@@ -25,7 +25,7 @@ fn one_column(column: &str) -> Result<TableSchema> {
 #[test]
 fn text_and_floats_give_the_same_cells() {
     let (mut text, mut floats) = (Rows::new(&clinic()), Rows::new(&clinic()));
-    for (row, label) in [([" 36.60", "湿 "], "ill"), (["-4e1", ""], " well"), (["NaN", "none"], "Zzz")] {
+    for (row, label) in [([" 36.60", "湿 "], "ill"), (["-4e1", ""], " well"), ([" ", "none"], "Zzz")] {
         text.push_text(&row, Some(label)).unwrap();
     }
     for (row, label) in [([36.6123, 2.0], "ill"), ([-40.0, f64::NAN], "well"), ([f64::NAN, -0.0], "Zzz")] {
@@ -132,17 +132,15 @@ fn a_bad_schema_is_refused_with_its_cause() {
 }
 
 #[test]
-fn a_survey_gives_coarse_ranges_that_fit() {
-    let mut survey = Survey::new(&["small", "signed", "long", "doors", "blank"]).unwrap();
-    survey.push_text(&["0.0042", "-3", "0.30000000000000004", "2", ""], Some("b")).unwrap();
-    survey.push_text(&["NA", "17.50", "123.4", "5more", ""], Some("a")).unwrap();
-    survey.push_text(&["0", "250", "1", "7", "word"], None).unwrap();
-    let expected = r#"{"labels": ["a", "b"], "columns": [
-        {"name": "small", "min": 0, "max": 0.01, "decimals": 4},
-        {"name": "signed", "min": -1000, "max": 1000, "decimals": 1},
-        {"name": "long", "min": 0, "max": 1000, "decimals": 9, "round": true},
-        {"name": "doors", "categories": ["2", "5more"]},
-        {"name": "blank", "min": 0, "max": 1}]}"#;
-    assert_eq!(survey.schema(12).unwrap().columns(), TableSchema::from_json(expected).unwrap().columns());
-    refused(survey.schema(2), OutOfRange, "\"signed\" has a number with more than 2 digits");
+fn a_covering_column_is_coarse_and_fits() {
+    for (numbers, expected) in [
+        (&["0.0042", "0"][..], r#""min": 0, "max": 0.01, "decimals": 4"#),
+        (&["-3", "17.50", "250"], r#""min": -1000, "max": 1000, "decimals": 1"#),
+        (&["0.30000000000000004", "123.4"], r#""min": 0, "max": 1000, "decimals": 9, "round": true"#),
+        (&["1e-400"], r#""min": 0, "max": 1e-100, "decimals": 100, "round": true"#),
+        (&[], r#""min": 0, "max": 1"#),
+    ] {
+        assert_eq!([Column::covering("x", numbers, 12).unwrap()], one_column(expected).unwrap().columns());
+    }
+    assert_eq!(refused(Column::covering("x", ["99", "100"], 2), OutOfRange, "more than 2 digits").index(), Some(1));
 }

@@ -1,20 +1,27 @@
 //! The tables of a learner on columns, as rows checked against a stated or a derived schema.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
-use veilfit::{ColumnKind, Rows, Survey, TableSchema};
+use veilfit::{Column, ColumnKind, MAX_CATEGORIES, Rows, TableSchema};
 
-use crate::input::{self, Cell, Reading, Table, folded};
-use crate::io::Io;
-use crate::labels::Labels;
+use crate::input::{self, Cell, Reading, Table, composed, folded};
+use crate::io::{Access, Io};
+use crate::labels::{Labels, class_name};
 
 #[derive(Args)]
 pub struct Tabular {
     /// The public schema, as JSON [default: derived from the files]
     #[arg(long, value_name = "FILE")]
     schema: Option<PathBuf>,
+    /// Without --schema, take these columns as categories even if they hold numbers
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', conflicts_with = "schema")]
+    categorical: Vec<String>,
+    /// Write the schema that was used to this file, as JSON
+    #[arg(long, value_name = "FILE")]
+    save_schema: Option<PathBuf>,
     #[command(flatten)]
     pub labels: Labels,
     #[command(flatten)]
@@ -39,90 +46,125 @@ pub struct Dataset {
     pub test_file: Option<Table>,
 }
 
-/// A column's name, and whether it holds numbers.
-type Feature = (String, bool);
-
 impl Tabular {
     /// A derived schema keeps up to `digits` digits of each number.
     pub fn read(&self, io: &mut Io, train: &[PathBuf], asked: Asked, digits: u32) -> Result<Dataset> {
-        let stated = self.schema.as_ref().map(|path| input::schema(io, path, TableSchema::from_json)).transpose()?;
+        let stated = self.schema.as_ref().map(|path| self.stated_schema(io, path)).transpose()?;
         let tables = train.iter().map(|path| self.reading.table(io, path, &[&self.labels.column]));
         let tables = tables.collect::<Result<Vec<_>>>()?;
         let labels = tables.iter().map(|table| self.labels.of(table, stated.as_ref().map(TableSchema::labels)));
         let labels = labels.collect::<Result<Vec<_>>>()?;
-        let features: Vec<Feature> = match &stated {
-            Some(schema) => {
-                let columns = schema.columns().iter();
-                columns.map(|column| (column.name().into(), matches!(column.kind(), ColumnKind::Numeric(_)))).collect()
-            }
-            None => self.features_of(&tables)?,
+        let names = match &stated {
+            Some(schema) => schema.columns().iter().map(|column| column.name().to_owned()).collect(),
+            None => self.shared_columns(&tables)?,
         };
-        let (first, _) = features.first().with_context(|| format!("{}: it has only labels", tables[0].file()))?;
-        let test_file = match asked {
-            Asked::File(path) => Some(self.reading.table(io, path, &[first])?),
-            Asked::Query(_) => None,
-        };
-        let push_asked = |push: Push| match (asked, &test_file) {
-            (Asked::Query(cells), _) => push(cells, None).context("--query"),
-            (_, file) => file.iter().try_for_each(|table| push_rows(table, &features, &[], push)),
+        let test_table = match asked {
+            Asked::File(path) => self.reading.table(io, path, &[&names[0]])?,
+            Asked::Query(cells) => self.reading.typed("--query", &names, cells)?,
         };
 
         let schema = match stated {
             Some(schema) => schema,
             None => {
-                let mut survey = Survey::new(&Vec::from_iter(features.iter().map(|(name, _)| name)))?;
-                for (table, labels) in tables.iter().zip(&labels) {
-                    push_rows(table, &features, labels, &mut |cells, label| survey.push_text(cells, label))?;
-                    survey.next_table();
-                }
-                push_asked(&mut |cells, label| survey.push_text(cells, label))?;
-                let schema = survey.schema(digits)?;
+                let columns = names.iter().map(|name| self.derived_column(name, &tables, &test_table, digits));
+                let labels = Vec::from_iter(labels.iter().flatten().collect::<BTreeSet<_>>());
+                let schema =
+                    TableSchema::new(columns.collect::<Result<_>>()?, &labels).context("the training files")?;
                 io.note(summary(&schema));
                 schema
             }
         };
-        let (mut train, mut test) = (vec![Rows::new(&schema); tables.len()], Rows::new(&schema));
-        for ((table, labels), rows) in tables.iter().zip(&labels).zip(&mut train) {
-            push_rows(table, &features, labels, &mut |cells, label| rows.push_text(cells, label))?;
+        if let Some(path) = &self.save_schema {
+            let output = io.claim(path, Access::Public)?;
+            io.write(output, format!("{}\n", schema.to_json()).into_bytes());
         }
-        push_asked(&mut |cells, label| test.push_text(cells, label))?;
-        Ok(Dataset { schema, train, test, test_file })
+        let used: BTreeSet<_> = names.iter().chain([&self.labels.column]).map(|name| folded(name)).collect();
+        for table in tables.iter().chain([&test_table]) {
+            let unused: Vec<_> = table.names().filter(|name| !used.contains(name)).collect();
+            if !unused.is_empty() {
+                io.note(format!("{}: the columns {unused:?} are not in the schema, and are left out", table.file()));
+            }
+        }
+        let train = tables.iter().zip(&labels).map(|(table, labels)| rows(&schema, table, labels));
+        let (train, test) = (train.collect::<Result<_>>()?, rows(&schema, &test_table, &[])?);
+        Ok(Dataset { schema, train, test, test_file: matches!(asked, Asked::File(_)).then_some(test_table) })
+    }
+
+    /// The file's schema, with its labels and categories in the form that cells are compared in.
+    fn stated_schema(&self, io: &mut Io, path: &Path) -> Result<TableSchema> {
+        let schema = input::schema(io, path, TableSchema::from_json)?;
+        let mut names = BTreeSet::from([folded(&self.labels.column)]);
+        let column = |column: &Column| {
+            let name = column.name();
+            ensure!(names.insert(folded(name)), "the column {name:?} has the name of the labels or of another column");
+            let ColumnKind::Categorical(categories) = column.kind() else { return Ok(column.clone()) };
+            Ok(Column::categorical(name, &Vec::from_iter(categories.iter().map(|category| composed(category))))?)
+        };
+        let labels = schema.labels().iter().map(|label| class_name(label)).collect::<Result<Vec<_>>>();
+        let columns = schema.columns().iter().map(column).collect::<Result<_>>();
+        columns.and_then(|columns| Ok(TableSchema::new(columns, &labels?)?)).context(path.display().to_string())
     }
 
     /// The columns other than the label, which all training files must share.
-    fn features_of(&self, tables: &[Table]) -> Result<Vec<Feature>> {
-        for table in &tables[1..] {
-            table.names().try_for_each(|name| tables[0].column(&name).map(drop))?;
+    fn shared_columns(&self, tables: &[Table]) -> Result<Vec<String>> {
+        for name in tables[1..].iter().flat_map(Table::names).chain(self.categorical.iter().cloned()) {
+            tables[0].column(&name).map(drop)?;
         }
-        let feature = |name: String| {
-            let columns = tables.iter().map(|table| table.column(&name)).collect::<Result<Vec<_>>>()?;
-            let filled = columns.into_iter().flatten().filter(|cell| !cell.is_missing());
-            let (numbers, words): (Vec<Cell>, _) = filled.partition(|cell| cell.is_number());
-            if (1..=numbers.len()).contains(&words.len()) {
-                let place = words[0].place();
-                bail!("{place}: it is not a number, unlike most of its column; if these are categories, give --schema");
-            }
-            Ok((name, words.is_empty()))
-        };
         let label = folded(&self.labels.column);
-        tables[0].names().filter(|name| *name != label).map(feature).collect()
+        let names: Vec<_> = tables[0].names().filter(|name| *name != label).collect();
+        ensure!(!names.is_empty(), "{}: it has only labels", tables[0].file());
+        Ok(names)
+    }
+
+    /// The training files decide the kind and the categories. The rows asked about only widen a range.
+    fn derived_column(&self, name: &str, train: &[Table], test: &Table, digits: u32) -> Result<Column> {
+        let mut cells = Vec::new();
+        for table in train {
+            cells.extend(table.column(name)?.filter(|cell| !cell.is_missing()));
+        }
+        let words: Vec<_> = cells.iter().filter(|cell| !cell.is_number()).collect();
+        let chosen = self.categorical.iter().any(|chosen| folded(chosen) == name);
+        if chosen && !cells.is_empty() || 2 * words.len() > cells.len() {
+            let categories = Vec::from_iter(cells.iter().flat_map(|cell| cell.value()).collect::<BTreeSet<_>>());
+            let file = train[0].file();
+            ensure!(categories.len() <= MAX_CATEGORIES, "{file}: column {name:?} has over {MAX_CATEGORIES} categories");
+            return Column::categorical(name, &categories).context("the training files");
+        }
+        if let Some(word) = words.first() {
+            bail!(
+                "{}: it is not a number, unlike most of its column; for categories, give --categorical",
+                word.place()
+            );
+        }
+        cells.extend(test.column(name)?.filter(|cell| !cell.is_missing()));
+        let numbers = cells.iter().map(|cell| cell.number()).collect::<Result<Vec<_>>>()?;
+        Column::covering(name, numbers.iter().flatten(), digits)
+            .map_err(|error| train[0].blame(cells.into_iter(), error))
     }
 }
 
-type Push<'p> = &'p mut dyn FnMut(&[String], Option<&str>) -> veilfit::Result<()>;
-
-/// Gives `push` each row's cells in plain form, and its label if there are `labels`.
-fn push_rows(table: &Table, features: &[Feature], labels: &[String], push: Push) -> Result<()> {
-    let mut columns = features.iter().map(|(name, _)| table.column(name)).collect::<Result<Vec<_>>>()?;
+/// The table's rows, with their `labels` if there are any.
+fn rows(schema: &TableSchema, table: &Table, labels: &[String]) -> Result<Rows> {
+    let columns = schema.columns();
+    let mut sources = columns.iter().map(|column| table.column(column.name())).collect::<Result<Vec<_>>>()?;
+    let mut rows = Rows::new(schema);
     for row in 0..table.rows().len() {
-        let cells: Vec<Cell> = columns.iter_mut().flat_map(Iterator::next).collect();
-        let plain = |(cell, (_, numeric)): (&Cell, &Feature)| {
-            Ok(if *numeric { cell.number()? } else { cell.value() }.unwrap_or_default())
-        };
-        let texts = cells.iter().zip(features).map(plain).collect::<Result<Vec<_>>>()?;
-        push(&texts, labels.get(row).map(String::as_str)).with_context(|| cells[0].line())?;
+        let cells: Vec<Cell> = sources.iter_mut().flat_map(Iterator::next).collect();
+        let texts = columns.iter().zip(&cells).map(|(column, cell)| match column.kind() {
+            ColumnKind::Numeric(_) => Ok(cell.number()?.unwrap_or_default()),
+            ColumnKind::Categorical(_) => Ok(cell.value().unwrap_or_default()),
+        });
+        let (texts, label) = (texts.collect::<Result<Vec<_>>>()?, labels.get(row).map(String::as_str));
+        if let Err(error) = rows.push_text(&texts, label) {
+            // The library counts rows. A person needs the file's line, so find the cell again.
+            for ((column, cell), text) in columns.iter().zip(&cells).zip(&texts) {
+                let known = column.cell_from_text(text).with_context(|| cell.place())? != veilfit::Cell::Unknown;
+                ensure!(known || label.is_none(), "{}: the category {text:?} is not one of the schema's", cell.place());
+            }
+            return Err(error).with_context(|| cells[0].line());
+        }
     }
-    Ok(())
+    Ok(rows)
 }
 
 fn summary(schema: &TableSchema) -> String {

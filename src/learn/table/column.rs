@@ -7,19 +7,14 @@ use zeroize::Zeroizing;
 
 use super::{Cell, expect_name};
 use crate::base::codec::{Reader, Writer};
-use crate::base::{Error, Result, ensure, error};
+use crate::base::{Result, ensure, error};
 use crate::paillier::{Decimal, Range};
 
 /// The most categories in one column.
 pub const MAX_CATEGORIES: usize = 1 << 16;
-pub(super) const MAX_DECIMALS: u32 = 100;
-
-/// What statistics programs write for a missing number, in any case.
-const NO_NUMBER: [&str; 6] = ["", "?", "na", "n/a", "nan", "null"];
-
-pub(super) fn is_no_number(text: &str) -> bool {
-    NO_NUMBER.iter().any(|word| text.eq_ignore_ascii_case(word))
-}
+/// A numeric column can always have this many digits, before and after the point together.
+pub const MAX_COLUMN_DIGITS: u32 = 18;
+const MAX_DECIMALS: u32 = 100;
 
 /// What a column holds.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -58,6 +53,28 @@ impl Column {
             bounds,
             positions: HashMap::new(),
         })
+    }
+
+    /// A coarse column for these numbers, for trying a learner on one's own data: its range ends at a power of
+    /// ten. If that takes more than `digits` digits, it gets fewer decimals and rounds.
+    ///
+    /// It tells the numbers' sign, decimals and order of magnitude, so parties that do not trust each other
+    /// agree on a range beforehand instead. An error about one number gives its [`crate::Error::index`].
+    pub fn covering(name: &str, numbers: impl IntoIterator<Item = impl AsRef<str>>, digits: u32) -> Result<Self> {
+        let digits = i64::from(digits.min(MAX_COLUMN_DIGITS));
+        let (mut negative, mut needed, mut order) = (false, 0, None);
+        for (index, text) in numbers.into_iter().enumerate() {
+            let number = Decimal::read(text.as_ref()).map_err(|cause| cause.at(index))?;
+            if number.order() > Some(digits) {
+                return Err(error!(Range, "the number has more than {digits} digits before the point").at(index));
+            }
+            negative |= number.negative;
+            (needed, order) = (needed.max(number.decimals()), order.max(number.order()));
+        }
+        let order = order.unwrap_or(0).max(-i64::from(MAX_DECIMALS));
+        let decimals = needed.min(digits.abs_diff(order)).min(MAX_DECIMALS.into());
+        let (min, max) = (if negative { format!("-1e{order}") } else { "0".into() }, format!("1e{order}"));
+        Self::numeric(name, &Range::parse(&min, &max, decimals as u32)?, decimals < needed)
     }
 
     /// A column of 1 to [`MAX_CATEGORIES`] categories.
@@ -100,10 +117,11 @@ impl Column {
         self.bounds
     }
 
-    pub(super) fn cell_from_text(&self, text: &str) -> Result<Cell> {
+    /// What this text is in this column. Space round it is ignored, and a blank cell is empty.
+    pub fn cell_from_text(&self, text: &str) -> Result<Cell> {
         let text = text.trim();
         match &self.kind {
-            ColumnKind::Numeric(_) if is_no_number(text) => Ok(Cell::Empty),
+            _ if text.is_empty() => Ok(Cell::Empty),
             ColumnKind::Numeric(range) => {
                 let number = Decimal::read(text)?;
                 if !self.rounds {
@@ -111,7 +129,6 @@ impl Column {
                 }
                 self.number(range, number.nearest_steps(range.decimals()))
             }
-            ColumnKind::Categorical(_) if text.is_empty() => Ok(Cell::Empty),
             ColumnKind::Categorical(_) => Ok(self.positions.get(text).map_or(Cell::Unknown, |&at| Cell::Category(at))),
         }
     }
@@ -160,9 +177,4 @@ fn nearest_steps(value: f64, decimals: u32) -> Option<i64> {
         return Some(scaled.round() as i64);
     }
     Decimal::read(&Zeroizing::new(format!("{value:e}"))).ok()?.nearest_steps(decimals)
-}
-
-/// `cause`, said of the cell in a row counted from 0.
-pub(super) fn in_cell(row: usize, column: &str, cause: &Error) -> Error {
-    Error::new(cause.kind(), format!("row {}, column {column:?}: {cause}", row + 1)).at(row)
 }

@@ -2,9 +2,8 @@
 
 use zeroize::Zeroize;
 
-use super::column::in_cell;
 use super::{Column, ColumnKind, TableSchema};
-use crate::base::{Result, ensure, error, redacted};
+use crate::base::{Error, Result, ensure, error, redacted};
 use crate::shares::Secret;
 
 /// How an empty cell is kept. No column's range reaches it.
@@ -46,8 +45,8 @@ impl Rows {
 
     /// Adds a row of text cells, in the schema's order. Space round a cell or a label is ignored.
     ///
-    /// A blank cell is empty. So is `?`, `NA`, `N/A`, `NaN` or `null` in a numeric column. A category that
-    /// the schema lacks is refused in a row with a label, and kept as [`Cell::Unknown`] in a row without.
+    /// A blank cell is empty. A category that the schema lacks is refused in a row with a label, and kept as
+    /// [`Cell::Unknown`] in a row without.
     pub fn push_text(&mut self, cells: &[impl AsRef<str>], label: Option<&str>) -> Result<()> {
         self.push(cells, label, |column, text| column.cell_from_text(text.as_ref()))
     }
@@ -151,6 +150,11 @@ impl Rows {
     fn width(&self) -> usize {
         self.schema.columns().len()
     }
+}
+
+/// `cause`, said of the cell in a row counted from 0.
+fn in_cell(row: usize, column: &str, cause: &Error) -> Error {
+    Error::new(cause.kind(), format!("row {}, column {column:?}: {cause}", row + 1)).at(row)
 }
 
 /// Grows a vector by hand, since one that grows by itself frees its old memory unwiped.

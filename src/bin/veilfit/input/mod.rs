@@ -55,6 +55,11 @@ impl Reading {
         Table::without_header(path, self.text(io, path)?, self, separator)
     }
 
+    /// One row that was typed after `option`, as a table with these columns.
+    pub fn typed(&self, option: &str, names: &[String], cells: &[String]) -> Result<Table> {
+        Table::typed(option, self, names, cells)
+    }
+
     fn text(&self, io: &mut Io, path: &Path) -> Result<Zeroizing<String>> {
         decode(io, path, self.encoding, MAX_TEXT_BYTES, "; name a table's or list's encoding with --encoding")
     }

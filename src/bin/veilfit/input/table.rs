@@ -119,6 +119,14 @@ impl Table {
         Ok(Self { file, text, reading, separator, header: None, cells, rows, notation })
     }
 
+    pub(super) fn typed(option: &str, reading: &Reading, names: &[String], cells: &[String]) -> Result<Self> {
+        ensure!(cells.len() == names.len(), "{option}: it has {} cells, for {} columns", cells.len(), names.len());
+        let quoted: Vec<_> = cells.iter().map(|cell| format!("\"{}\"", cell.replace('"', "\"\""))).collect();
+        let table = Self::without_header(Path::new(option), quoted.join(",").into(), reading, Some(','))?;
+        let places = names.iter().map(|name| folded(name)).zip(0..).collect();
+        Ok(Self { header: Some(Header { line: 0, names: names.to_vec(), places }), ..table })
+    }
+
     /// A remark on each part of the file that is in no named column.
     pub(super) fn left_out(&self) -> Vec<String> {
         let Some(Header { line, names, .. }) = &self.header else { return Vec::new() };
