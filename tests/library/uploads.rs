@@ -82,3 +82,35 @@ fn an_owner_cannot_break_the_schema() {
     refused(TextSchema::new(&["a", "a"], schema.features(), 1, 1), ErrorKind::InvalidArgument, "twice");
     refused(TextSchema::new(&["a"], schema.features(), 1 << 30, 1 << 30), ErrorKind::InvalidArgument, "2⁴⁸");
 }
+
+#[test]
+fn corpora_merge_under_the_checks_of_a_single_one() {
+    let (schema, deployment) = (schema(3), Deployment::pair());
+    let uploads = ["1", "2", "3", "4"].map(|id| upload(&deployment.owner(0), &schema, id, &[("ham", id)]));
+    let corpus = |uploads: &[Vec<u8>]| {
+        let mut corpus = TextCorpus::new(key(), &schema);
+        uploads.iter().for_each(|upload| _ = corpus.add(&deployment.roster, upload).unwrap());
+        corpus
+    };
+    let mut merged = corpus(&[]);
+    for part in [&uploads[1..3], &[], &uploads[..1]] {
+        merged.merge(&corpus(part)).unwrap();
+    }
+    assert_eq!(refused(merged.merge(&corpus(&uploads[2..3])), ErrorKind::Refused, "\"3\"").party(), Some("first"));
+    refused(merged.merge(&corpus(&uploads[3..])), ErrorKind::Range, "4 uploads");
+    refused(merged.merge(&TextCorpus::new(key(), &self::schema(2))), ErrorKind::InvalidArgument, "another schema");
+    refused(
+        merged.merge(&TextCorpus::new(fixture(3072).public_key(), &schema)),
+        ErrorKind::KeyMismatch,
+        "other corpus",
+    );
+    assert!(merged.uploads().eq(corpus(&uploads[..3]).uploads()));
+
+    // A withdrawn id stays used.
+    uploads[..2].iter().for_each(|upload| _ = merged.withdraw(upload).unwrap());
+    let mut rest = corpus(&[]);
+    rest.merge(&merged).unwrap();
+    refused(rest.add(&deployment.roster, &uploads[0]), ErrorKind::Refused, "used before");
+    let saved = rest.to_bytes().unwrap();
+    assert_eq!(TextCorpus::from_bytes(key(), &saved).unwrap().uploads().count(), 1);
+}

@@ -86,8 +86,7 @@ impl TextCorpus {
                 self.len
             );
             self.schema.expect_digest(reader)?;
-            let counts = self.read_counts(reader, 1)?;
-            self.sum.as_ref().map_or(Ok(counts.clone()), |sum| sum.add(&counts))
+            self.sum_with(&self.read_counts(reader, 1)?)
         })?;
         self.ledger.enter(&id, blake3::hash(upload).into());
         (self.sum, self.len) = (Some(sum), self.len + 1);
@@ -111,9 +110,30 @@ impl TextCorpus {
         Ok(id)
     }
 
+    /// Adds the uploads of a corpus that was summed elsewhere, with its record of used ids. An id that both
+    /// have used is refused. Signatures were checked when `other` took its uploads, so it must come by a
+    /// trusted route, like any saved corpus.
+    pub fn merge(&mut self, other: &Self) -> Result<()> {
+        self.key.id().expect(other.key.id(), "the other corpus")?;
+        ensure!(self.schema == other.schema, InvalidArgument, "the other corpus has another schema");
+        self.ledger.expect_disjoint(&other.ledger)?;
+        let (len, most) = (self.len + other.len, self.schema.max_uploads());
+        ensure!(len <= most, Range, "the two corpora have {len} uploads, and the schema allows {most}");
+        if let Some(counts) = &other.sum {
+            (self.sum, self.len) = (Some(self.sum_with(counts)?), len);
+        }
+        self.ledger.append(other.ledger.clone());
+        Ok(())
+    }
+
     /// The uploads in the sum, ordered by owner and id.
     pub fn uploads(&self) -> impl Iterator<Item = &UploadId> {
         self.ledger.iter().map(|(id, _)| id)
+    }
+
+    /// The shared key.
+    pub fn key(&self) -> &PublicKey {
+        &self.key
     }
 
     /// The schema.
@@ -144,6 +164,10 @@ impl TextCorpus {
 
     pub(super) fn counts(&self) -> Result<&Ciphertexts> {
         self.sum.as_ref().ok_or_else(|| error!(InvalidArgument, "the corpus has no uploads"))
+    }
+
+    fn sum_with(&self, counts: &Ciphertexts) -> Result<Ciphertexts> {
+        self.sum.as_ref().map_or(Ok(counts.clone()), |sum| sum.add(counts))
     }
 
     /// The table of counts of this many uploads, in exactly the form that the schema lays down.

@@ -87,6 +87,17 @@ impl<T> Ledger<T> {
         self.entries.insert(id.clone(), Some(entry));
     }
 
+    pub fn expect_disjoint(&self, other: &Self) -> Result<()> {
+        let repeated =
+            |UploadId { owner, id }: &_| error!(Refused, "both have used the id {id:?} of {owner}").by(owner);
+        other.entries.keys().find(|id| self.entries.contains_key(id)).map(repeated).map_or(Ok(()), Err)
+    }
+
+    /// Records all of a ledger that is disjoint from this one.
+    pub fn append(&mut self, other: Self) {
+        self.entries.extend(other.entries);
+    }
+
     pub fn get(&self, id: &UploadId) -> Result<&T> {
         let absent = || error!(Refused, "there is no upload {:?} by {:?}", id.id, id.owner).by(&id.owner);
         self.entries.get(id).and_then(Option::as_ref).ok_or_else(absent)
