@@ -1,0 +1,142 @@
+//! What crosses JNI, and how.
+//!
+//! Each class asks for its native methods when it is initialised. Their JNI signatures are derived from the
+//! Rust types, so a Java declaration that disagrees is a `NoSuchMethodError` then, not a crash later.
+
+#[macro_use]
+mod construct;
+mod failure;
+#[macro_use]
+mod handles;
+mod arrays;
+mod values;
+
+use std::ffi::c_void;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+pub use construct::{Constructor, typed};
+pub use failure::{Failure, Result};
+pub use handles::{Immutable, Mut, Mutable, Ref, hand_over};
+pub use jni::JNIEnv;
+use jni::NativeMethod;
+use jni::objects::JClass;
+pub use jni::objects::JObject;
+pub use values::{FromJava, FromObject, IntoJava, IntoObject, Object, Typed};
+
+/// Secret bytes or numbers. The copy on this side is wiped.
+pub type Secret<T> = zeroize::Zeroizing<Vec<T>>;
+
+/// The methods that one module has for the class of this simple name.
+pub type Natives = fn(&str) -> Vec<Method>;
+
+pub struct Method {
+    pub name: &'static str,
+    pub signature: String,
+    pub is_static: bool,
+    pub function: *mut c_void,
+}
+
+/// Defines a module's `natives`, from lines like these:
+///
+/// ```text
+/// Ciphertexts {
+///     fn add(this: Ref<Ciphertexts>; other: Ref<Ciphertexts>) -> Ciphertexts = this.add(&other)?;
+///     static fromBytes(key: Ref<PublicKey>, bytes: Vec<u8>) -> Ciphertexts = Ciphertexts::from_bytes(&key, &bytes)?;
+/// }
+/// ```
+///
+/// `fn name[env](…)` also gives the body the `JNIEnv`.
+macro_rules! natives {
+    ($($class:ident {
+        $($kind:ident $name:ident $([$env:ident])? ($($parameters:tt)*) $(-> $result:ty)? = $body:expr;)*
+    })*) => {
+        pub fn natives(class: &str) -> Vec<$crate::bridge::Method> {
+            match class {
+                $(stringify!($class) => vec![$(
+                    native!($kind $name [$($env)? env] ($($parameters)*) [$($result)?] $body)
+                ),*],)*
+                _ => Vec::new(),
+            }
+        }
+    };
+}
+
+macro_rules! native {
+    ($kind:ident $name:ident $env:tt $parameters:tt [] $body:expr) => {
+        native!($kind $name $env $parameters [()] $body)
+    };
+    (static $name:ident $env:tt ($($parameters:tt)*) $result:tt $body:expr) => {
+        native!(@ true, $name $env [] ($($parameters)*) $result $body)
+    };
+    (fn $name:ident $env:tt ($this:ident: $own:ty $(; $($parameters:tt)*)?) $result:tt $body:expr) => {
+        native!(@ false, $name $env [$this: $own] ($($($parameters)*)?) $result $body)
+    };
+    (@ $is_static:literal, $name:ident [$env:ident $($unnamed:ident)?] [$($this:ident: $own:ty)?]
+        ($($parameter:ident: $type:ty),*) [$result:ty] $body:expr
+    ) => {{
+        use $crate::bridge::*;
+        #[allow(non_snake_case, reason = "errors name a parameter as Java does")]
+        extern "system" fn function<'local>(
+            mut env: JNIEnv<'local>,
+            _receiver: JObject<'local>,
+            $($parameter: <$type as Typed<'local>>::Raw),*
+        ) -> <$result as Typed<'local>>::Raw {
+            guard(&mut env, |$env| {
+                $(let $this = <$own>::from_java($env, &_receiver, "this")?;)?
+                $(let $parameter = <$type>::from_java($env, &$parameter, stringify!($parameter))?;)*
+                let result: $result = $body;
+                result.into_java($env)
+            })
+        }
+        let signature = ["(", $(&<$type>::descriptor(),)* ")", &<$result>::descriptor()].concat();
+        Method { name: stringify!($name), signature, is_static: $is_static, function: function as *mut _ }
+    }};
+}
+
+/// Runs a native method. An error or a panic becomes a pending Java exception.
+pub fn guard<'local, T: Default>(env: &mut JNIEnv<'local>, body: impl FnOnce(&mut JNIEnv<'local>) -> Result<T>) -> T {
+    let outcome = catch_unwind(AssertUnwindSafe(|| body(env))).unwrap_or_else(|panic| Err(Failure::of_panic(&*panic)));
+    outcome.unwrap_or_else(|failure| {
+        failure.throw(env);
+        T::default()
+    })
+}
+
+/// `Native.bind`, the only method that Java finds by its name.
+#[allow(unsafe_code)]
+#[unsafe(no_mangle)]
+extern "system" fn Java_veilfit_Native_bind(mut env: JNIEnv, _: JClass, class: JClass, name: JObject) {
+    guard(&mut env, |env| {
+        let name = String::from_object(env, &name)?;
+        if name == "Handle" {
+            handles::find_id_field(env, &class)?;
+        }
+        for Method { name, signature, is_static, function } in crate::SYSTEMS.iter().flat_map(|natives| natives(&name))
+        {
+            // Registering checks the signature, but not whether the method has a receiver.
+            if is_static {
+                env.get_static_method_id(&class, name, &signature)?;
+            } else {
+                env.get_method_id(&class, name, &signature)?;
+            }
+            env.register_native_methods(
+                &class,
+                &[NativeMethod { name: name.into(), sig: signature.into(), fn_ptr: function }],
+            )?;
+        }
+        Ok(())
+    })
+}
+
+natives! {
+    Handle {
+        static release(id: i64) = handles::release(id);
+        static liveCount() -> usize = handles::count();
+    }
+    Veilfit {
+        static version() -> String = env!("CARGO_PKG_VERSION").into();
+        static kernelName() -> String = veilfit::kernel_name().into();
+        static setThreads(count: usize) = veilfit::set_threads(count);
+        static threads() -> usize = veilfit::threads();
+    }
+}

@@ -1,0 +1,24 @@
+//! The native methods of the Java classes in package `veilfit`, over the crate's public API.
+//!
+//! `bridge` moves values and errors across JNI. Each other module lists the methods of a few classes.
+//! A new system takes one such module, and its name in [`SYSTEMS`].
+
+#[macro_use]
+mod bridge;
+mod link;
+mod numbers;
+mod paillier;
+mod protocols;
+mod task;
+mod text_bayes;
+
+/// Each module's native methods, by class name.
+const SYSTEMS: &[bridge::Natives] = &[
+    bridge::natives,
+    numbers::natives,
+    paillier::natives,
+    link::natives,
+    task::natives,
+    protocols::natives,
+    text_bayes::natives,
+];

@@ -1,0 +1,166 @@
+//! Tasks, their events, and the network inside one process.
+
+use std::convert::Infallible;
+
+use jni::JNIEnv;
+use jni::objects::JObject;
+use veilfit::{Event, Fate, LocalNetwork, Observed, Traffic};
+
+use crate::bridge::{Failure, FromObject, IntoObject, Object, Result};
+
+/// A task with its result's type erased, as Java has it. Empty once a network has taken it.
+struct Task(Option<veilfit::Task<Erased>>);
+
+/// Any value, as a `java.lang.Object`.
+struct Erased(Box<Conversion>);
+type Conversion = dyn for<'local> FnOnce(&mut JNIEnv<'local>) -> Result<JObject<'local>> + Send;
+
+handles!(mut Task, LocalNetwork);
+record!(Traffic as "LocalNetwork$Traffic", |it| it.bytes, it.messages, it.flights);
+
+natives! {
+    Task {
+        fn nextEvent(this: Mut<Task>) -> Event<Erased> = this.try_lock()?.running()?.next_event();
+        fn receive(this: Mut<Task>; peer: String, message: Vec<u8>) =
+            this.try_lock()?.running()?.receive(&peer, &message)?;
+        fn peerGone(this: Mut<Task>; peer: String) = this.try_lock()?.running()?.peer_gone(&peer)?;
+    }
+    LocalNetwork {
+        static create() -> LocalNetwork = LocalNetwork::new();
+        fn addServer(this: Mut<LocalNetwork>; name: String, task: Mut<Task>) = {
+            let endless = |_| unreachable!("a task that has a result was added as a server");
+            this.try_lock()?.add_server(&name, task.try_lock()?.take()?.map(endless));
+        };
+        fn removeServer(this: Mut<LocalNetwork>; name: String) = this.try_lock()?.remove_server(&name);
+        fn traffic(this: Mut<LocalNetwork>) -> Traffic = this.try_lock()?.traffic();
+        fn run(this: Mut<LocalNetwork>; name: String, task: Mut<Task>) -> Erased = {
+            let (mut network, task) = (this.try_lock()?, task.try_lock()?.take()?);
+            network.run(&name, task, |_| ())?
+        };
+        fn runObserved[env](this: Mut<LocalNetwork>; name: String, task: Mut<Task>, observer: Observer) -> Erased = {
+            let (mut network, task) = (this.try_lock()?, task.try_lock()?.take()?);
+            observer.watch(env, |observe| network.run(&name, task, observe))??
+        };
+    }
+}
+
+impl Task {
+    fn running(&mut self) -> Result<&mut veilfit::Task<Erased>> {
+        self.0.as_mut().ok_or_else(|| Failure::closed(&Self::class()))
+    }
+
+    fn take(&mut self) -> Result<veilfit::Task<Erased>> {
+        self.0.take().ok_or_else(|| Failure::closed(&Self::class()))
+    }
+}
+
+impl<T> Object for veilfit::Task<T> {
+    fn class() -> String {
+        Task::class()
+    }
+}
+
+impl<T: IntoObject + Send + 'static> IntoObject for veilfit::Task<T> {
+    fn into_object<'local>(self, env: &mut JNIEnv<'local>) -> Result<JObject<'local>> {
+        Task(Some(self.map(|result| Erased(Box::new(|env| result.into_object(env)))))).into_object(env)
+    }
+}
+
+impl Object for Erased {
+    fn class() -> String {
+        "java/lang/Object".into()
+    }
+}
+
+impl IntoObject for Erased {
+    fn into_object<'local>(self, env: &mut JNIEnv<'local>) -> Result<JObject<'local>> {
+        self.0(env)
+    }
+}
+
+impl Object for Infallible {
+    fn class() -> String {
+        "java/lang/Void".into()
+    }
+}
+
+impl IntoObject for Infallible {
+    fn into_object<'local>(self, _: &mut JNIEnv<'local>) -> Result<JObject<'local>> {
+        match self {}
+    }
+}
+
+impl Object for Event<Erased> {
+    fn class() -> String {
+        "veilfit/Event".into()
+    }
+}
+
+impl IntoObject for Event<Erased> {
+    fn into_object<'local>(self, env: &mut JNIEnv<'local>) -> Result<JObject<'local>> {
+        match self {
+            Self::Send { peer, bytes } => construct!(env, "Event$Send", peer, bytes),
+            Self::Progress { step, done, total } => construct!(env, "Event$Progress", step, done, total),
+            Self::Fault(error) => construct!(env, "Event$Fault", error),
+            Self::Waiting => construct!(env, "Event$Waiting"),
+            Self::Done(result) => construct!(env, "Event$Done", result),
+            Self::Failed(error) => construct!(env, "Event$Failed", error),
+        }
+    }
+}
+
+/// A `LocalNetwork.Observer`.
+struct Observer(jni::objects::GlobalRef);
+
+/// In the order of the Java enum.
+const FATES: [Fate; 4] = [Fate::Deliver, Fate::Drop, Fate::Repeat, Fate::Crash];
+
+impl Object for Observer {
+    fn class() -> String {
+        "veilfit/LocalNetwork$Observer".into()
+    }
+}
+
+impl FromObject for Observer {
+    fn from_object(env: &mut JNIEnv, observer: &JObject) -> Result<Self> {
+        Ok(Self(env.new_global_ref(observer)?))
+    }
+}
+
+impl Observer {
+    /// Once the observer has thrown, Java is not called again and every message is lost, which ends the run.
+    fn watch<T>(&self, env: &mut JNIEnv, run: impl FnOnce(&mut dyn FnMut(Observed)) -> T) -> Result<T> {
+        let mut status = Ok(());
+        let outcome = run(&mut |mut observed| {
+            if status.is_ok() {
+                status = env.with_local_frame(8, |env| self.tell(env, &mut observed));
+            }
+            if let (Err(_), Observed::Message { fate, .. }) = (&status, observed) {
+                *fate = Fate::Drop;
+            }
+        });
+        status.map(|()| outcome)
+    }
+
+    fn tell(&self, env: &mut JNIEnv, observed: &mut Observed) -> Result<()> {
+        let (at, event) = match observed {
+            &mut Observed::Progress { at, step, done, total } => (at, Event::<Erased>::Progress { step, done, total }),
+            &mut Observed::Fault { at, error } => (at, Event::Fault(error.clone())),
+            Observed::Message { from, to, bytes, fate } => {
+                let (from, to, array) = (from.into_object(env)?, to.into_object(env)?, bytes.clone().into_object(env)?);
+                let signature = "(Ljava/lang/String;Ljava/lang/String;[B)Lveilfit/LocalNetwork$Fate;";
+                let arguments = [(&from).into(), (&to).into(), (&array).into()];
+                let chosen = env.call_method(&self.0, "message", signature, &arguments)?.l()?;
+                if chosen.is_null() {
+                    return Err(Failure::null("the message's fate"));
+                }
+                **fate = FATES[env.call_method(chosen, "ordinal", "()I", &[])?.i()? as usize];
+                **bytes = Vec::from_object(env, &array)?;
+                return Ok(());
+            }
+        };
+        let (at, event) = (at.into_object(env)?, event.into_object(env)?);
+        env.call_method(&self.0, "notice", "(Ljava/lang/String;Lveilfit/Event;)V", &[(&at).into(), (&event).into()])?;
+        Ok(())
+    }
+}

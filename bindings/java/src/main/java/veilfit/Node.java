@@ -1,0 +1,21 @@
+package veilfit;
+
+/** A lead or a plain node. It keeps one key share, and serves the store and the leads on its roster. */
+public final class Node extends Resource {
+    static {
+        Native.bind(Node.class);
+    }
+
+    private Node(long id) {
+        super(id);
+    }
+
+    /** The server that {@code roster} lists as a lead or a node under {@code identity}. */
+    public static native Node create(Identity identity, KeyShare share, Roster roster);
+
+    /** Adopts a roster with other owners, even while serving. Links stay up. */
+    public native void setRoster(Roster roster);
+
+    /** The task that serves every job. It never ends: a job that fails is a fault, and the node goes on to the next. */
+    public native Task<Void> serve();
+}

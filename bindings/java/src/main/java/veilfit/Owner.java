@@ -1,0 +1,51 @@
+package veilfit;
+
+import java.util.Arrays;
+import java.util.List;
+
+/** A party with data or a query. It signs what it sends, and needs no link. */
+public final class Owner extends Resource {
+    static {
+        Native.bind(Owner.class);
+    }
+
+    private Owner(long id) {
+        super(id);
+    }
+
+    /** The owner that {@code roster} lists under {@code identity}. The roster need list no other owner. */
+    public static native Owner create(Identity identity, OwnerSecretKey key, Roster roster);
+
+    /** Its name on the roster. */
+    public native String name();
+
+    /** The values in a delivery, if the store signed it for this owner under this subject. */
+    public native Plaintexts open(byte[] delivery, String subject);
+
+    /**
+     * Counts, encrypts and signs labelled documents, for {@link TextCorpus#add}.
+     *
+     * @param id 1 to 255 bytes of public text. A corpus takes each owner's id once, so an upload that is sent or made
+     *     again under the same id is not counted twice.
+     */
+    public byte[] textUpload(TextSchema schema, String id, Documents documents, List<String> labels) {
+        return textUpload(schema, id, documents, labels.toArray(String[]::new));
+    }
+
+    /**
+     * Seals and signs from one document to {@link TextSchema#maxQueryDocuments}, for {@link Store#classifyText}. The
+     * servers learn who asks, and how many documents there are.
+     */
+    public native byte[] textQuery(TextSchema schema, Documents documents);
+
+    /** Each document's label, from the store's answer to a query that was made for {@code schema}. */
+    public List<String> textLabels(TextSchema schema, byte[] query, byte[] answer) {
+        List<String> classes = schema.classes();
+        return Arrays.stream(textLabels(query, answer)).mapToObj(classes::get).toList();
+    }
+
+    /** Each document's label as a place in {@link TextSchema#classes}, from the store's answer to {@code query}. */
+    public native int[] textLabels(byte[] query, byte[] answer);
+
+    private native byte[] textUpload(TextSchema schema, String id, Documents documents, String[] labels);
+}

@@ -1,0 +1,52 @@
+package veilfit;
+
+/**
+ * The server that keeps the ciphertexts and one key share, and drives every job.
+ *
+ * <p>It runs one task at a time, and throws {@link VeilfitException.Busy} until that is over or closed. Its links stay
+ * up between tasks. For jobs side by side, make more stores and nodes, each with connections of its own.
+ */
+public final class Store extends Resource {
+    static {
+        Native.bind(Store.class);
+    }
+
+    private Store(long id) {
+        super(id);
+    }
+
+    /** The server that {@code roster} lists as the store under {@code identity}. */
+    public static native Store create(Identity identity, KeyShare share, Roster roster);
+
+    /** Adopts a roster with other owners. Links stay up. */
+    public native void setRoster(Roster roster);
+
+    /** Multiplies two unpacked vectors element by element. Decimals add up. */
+    public native Task<Ciphertexts> multiply(Ciphertexts x, Ciphertexts y);
+
+    /** Encrypts -1 where x &lt; y, 0 where they are equal, and 1 where x &gt; y. */
+    public native Task<Ciphertexts> compare(Ciphertexts x, Ciphertexts y);
+
+    /** As {@link #compare}, but the store, and only the store, sees the results. */
+    public native Task<int[]> compareOpenly(Ciphertexts x, Ciphertexts y);
+
+    /** The natural logarithm of each value. */
+    public native Task<Logarithms> ln(Ciphertexts x);
+
+    /**
+     * A message that only the owner {@code recipient} can read, with {@link Owner#open}. The subject, at most 1024
+     * bytes, says which result this is, so that the network cannot pass one off as another.
+     */
+    public native Task<byte[]> deliver(Ciphertexts x, String recipient, String subject);
+
+    /** Trains on the uploads that the corpus has now. The corpus may change while the task runs. */
+    public native Task<TextModel> trainText(TextCorpus corpus);
+
+    /**
+     * Answers a query by an owner on the roster, for {@link Owner#textLabels}.
+     *
+     * <p>A link keeps the shares of the last model that it trained or used. Any other is first opened into shares
+     * again, which takes about as long as training.
+     */
+    public native Task<byte[]> classifyText(TextModel model, byte[] query);
+}

@@ -1,0 +1,92 @@
+package veilfit;
+
+import java.io.IOException;
+import java.util.Objects;
+import java.util.function.Consumer;
+
+/**
+ * One server's part in a protocol.
+ *
+ * <p>{@link #run} drives it over a {@link Transport}. A host with an event loop of its own acts on each
+ * {@link #nextEvent} instead, and passes what peers send to {@link #receive}. A task may move between threads, but a
+ * call during another is {@link VeilfitException.Busy}. It keeps its keys and inputs alive. Closing it cancels it.
+ *
+ * @param <T> its result
+ */
+public final class Task<T> extends Resource {
+    static {
+        Native.bind(Task.class);
+    }
+
+    private Task(long id) {
+        super(id);
+    }
+
+    /** Does a bounded amount of work and says what comes next. Every {@link Event.Send} comes before the end. */
+    public native Event<T> nextEvent();
+
+    /**
+     * Takes a message from {@code peer}. It fails only for an unknown peer, a message over 1 MiB, or a task that is
+     * over. A message that is not genuine ends its link, which shows in a later event.
+     */
+    public native void receive(String peer, byte[] message);
+
+    /**
+     * Says that {@code peer} cannot be reached. The task goes on without it if it can. This discards that peer's
+     * unread messages, so call it only after {@link Event.Waiting}.
+     */
+    public native void peerGone(String peer);
+
+    /** As {@link #run(Transport, Consumer)}, with faults logged as warnings to the system logger "veilfit". */
+    public T run(Transport transport) throws IOException, InterruptedException {
+        return run(transport, notice -> {
+            if (notice instanceof Event.Fault<T> fault) {
+                System.getLogger("veilfit").log(System.Logger.Level.WARNING, fault.error().getMessage());
+            }
+        });
+    }
+
+    /**
+     * Drives the task to its end on this thread, and closes it however that goes.
+     *
+     * @param notices is given each {@link Event.Progress} and {@link Event.Fault}. An arrival that the task refuses,
+     *     such as one from a stranger, is a fault too.
+     * @return the task's result
+     * @throws VeilfitException if the task fails
+     * @throws IOException if the transport throws it
+     * @throws InterruptedException if the thread is interrupted, which is how a serving task is stopped
+     */
+    public T run(Transport transport, Consumer<? super Event<T>> notices) throws IOException, InterruptedException {
+        try {
+            while (!Thread.interrupted()) {
+                Event<T> event = nextEvent();
+                if (event instanceof Event.Done<T> done) {
+                    return done.result();
+                } else if (event instanceof Event.Failed<T> failed) {
+                    throw failed.error();
+                } else if (event instanceof Event.Send<T> send) {
+                    transport.send(send.peer(), send.message());
+                } else if (event instanceof Event.Waiting<T>) {
+                    take(Objects.requireNonNull(transport.receive(), "the transport's arrival is null"), notices);
+                } else {
+                    notices.accept(event);
+                }
+            }
+            throw new InterruptedException();
+        } finally {
+            close();
+        }
+    }
+
+    private void take(Transport.Arrival arrival, Consumer<? super Event<T>> notices) {
+        try {
+            if (arrival instanceof Transport.Message message) {
+                receive(message.peer(), message.bytes());
+            } else if (arrival instanceof Transport.Gone gone) {
+                peerGone(gone.peer());
+            }
+        } catch (VeilfitException.InvalidArgument refused) {
+            notices.accept(new Event.Fault<>(refused));
+        }
+    }
+}
