@@ -9,7 +9,7 @@ use veilfit::{Column, ColumnKind, MAX_CATEGORIES, Rows, TableSchema};
 
 use crate::input::{self, Cell, Reading, Table, composed, folded};
 use crate::io::{Access, Io};
-use crate::labels::{Labels, class_name};
+use crate::labels::{Labels, class_name, note_lookalikes};
 
 #[derive(Args)]
 pub struct Tabular {
@@ -71,6 +71,7 @@ impl Tabular {
                 let schema =
                     TableSchema::new(columns.collect::<Result<_>>()?, &labels).context("the training files")?;
                 io.note(summary(&schema));
+                note_lookalikes(io, schema.labels());
                 schema
             }
         };

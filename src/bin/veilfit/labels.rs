@@ -1,7 +1,10 @@
 //! The label column of a learner's tables, and how well its answers agree with it.
 
+use std::collections::HashMap;
+
 use anyhow::{Context, Result, ensure};
 use clap::Args;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::input::{Cell, Table, composed};
 use crate::io::{Io, is_unprintable};
@@ -34,6 +37,18 @@ impl Labels {
         let (right, all) = (marks.iter().filter(|&&right| right).count(), marks.len());
         if all > 0 {
             io.note(format!("Accuracy: {right} of {all} ({:.1}%)", 100.0 * right as f64 / all as f64));
+        }
+    }
+}
+
+/// Warns of derived classes that are probably one class in two spellings, such as "spam" and "Spam", or 1 and 1.0.
+pub fn note_lookalikes(io: &mut Io, classes: &[String]) {
+    let mut spellings = HashMap::new();
+    for class in classes {
+        let bare = class.nfkc().collect::<String>().to_lowercase().trim_end_matches('.').to_owned();
+        let bare = bare.parse::<f64>().map_or(bare, |number| number.to_string());
+        if let Some(other) = spellings.insert(bare, class) {
+            io.note(format!("warning: the labels {other:?} and {class:?} look alike, but count as two classes"));
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use clap::Args;
 use veilfit::{Ciphertexts, ErrorKind, KeyShare, PublicKey, SecretKey};
 
@@ -49,23 +49,32 @@ impl Combine {
     pub fn run(&self, io: &mut Io) -> Result<()> {
         let key = io.load(&self.key, MAX_KEY_BYTES, PublicKey::from_bytes)?;
         let vector = io.vector(&self.vector, &key)?;
-        let load = |path: &PathBuf| io.load(path, MAX_VECTOR_BYTES, |bytes| veilfit::Partial::from_bytes(&key, bytes));
-        let partials = self.partials.iter().map(load).collect::<Result<Vec<_>>>()?;
-        let partials: Vec<_> = partials.iter().collect();
-        let combined = Progress::during(&title("Combining", &vector), || key.combine(&vector, &partials));
-        let combined = combined.map_err(|error| {
-            // Of a range error, the index is a value's place and not a partial's.
-            let partial = error.index().filter(|_| error.kind() != ErrorKind::Range).map(|place| &self.partials[place]);
-            anyhow::Error::new(error).context(partial.unwrap_or(&self.vector).display().to_string())
-        })?;
-        for (path, partial) in self.partials.iter().zip(partials) {
-            let (file, holder) = (path.display(), partial.index());
-            if combined.faulty.contains(&holder) {
-                io.note(format!(
-                    "warning: {file}: the partial decryption by holder {holder} is wrong, and was not used"
-                ));
+        let (mut partials, mut unusable) = (Vec::new(), Vec::new());
+        for path in &self.partials {
+            match veilfit::Partial::from_bytes(&key, &io.read(path, MAX_VECTOR_BYTES)?) {
+                Ok(partial) => partials.push((path, partial)),
+                Err(error) => unusable.push(format!("{}: {error}", path.display())),
             }
         }
+        let _spinner = Progress::new(&title("Combining", &vector));
+        let combined = loop {
+            let error = match key.combine(&vector, &Vec::from_iter(partials.iter().map(|(_, partial)| partial))) {
+                Ok(combined) => break combined,
+                Err(error) => error,
+            };
+            // Of a range error, the index is a value's place and not a partial's.
+            match error.index().filter(|_| error.kind() != ErrorKind::Range) {
+                Some(place) => unusable.push(format!("{}: {error}", partials.remove(place).0.display())),
+                None => {
+                    unusable.push(format!("{}: {error}", self.vector.display()));
+                    bail!(unusable.join("; "));
+                }
+            }
+        };
+        for (path, partial) in partials.iter().filter(|(_, partial)| combined.faulty.contains(&partial.index())) {
+            unusable.push(format!("{}: the partial decryption by holder {} is wrong", path.display(), partial.index()));
+        }
+        unusable.into_iter().for_each(|cause| io.note(format!("warning: {cause}; it was not used")));
         io.print(combined.plaintexts.to_strings());
         Ok(())
     }

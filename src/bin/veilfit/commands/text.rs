@@ -11,7 +11,7 @@ use veilfit::{DEFAULT_BUCKETS, Documents, TextCorpus, TextFeatures, TextSchema};
 use crate::deployment::{Deployment, Keys, STORE};
 use crate::input::{self, Cell, Reading, Table};
 use crate::io::Io;
-use crate::labels::{Labels, class_name};
+use crate::labels::{Labels, class_name, note_lookalikes};
 use crate::network::Running;
 use crate::progress::Progress;
 
@@ -139,6 +139,8 @@ impl Text {
         for (label, cell) in labels.into_iter().zip(table.column(&self.text)?) {
             classes.entry(label).or_default().push(cell);
         }
+        // Too many classes, as when --label names a column of ids, are refused before any text is counted.
+        TextSchema::new(&Vec::from_iter(classes.keys()), features, 1, 1).with_context(|| table.file().to_owned())?;
         let (mut documents, mut labels, mut bound, mut words) = (Documents::new(features), Vec::new(), 0, 0);
         for (label, cells) in classes {
             count(&mut documents, &cells)?;
@@ -175,5 +177,6 @@ fn derived_schema(io: &mut Io, holdings: &[Holding], features: &TextFeatures) ->
         "Derived a public schema from the training files: {} classes, counts up to {max_count}. --schema states one.",
         classes.len()
     ));
+    note_lookalikes(io, schema.classes());
     Ok(schema)
 }

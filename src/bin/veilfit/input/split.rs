@@ -41,8 +41,19 @@ impl<'t> Splitter<'t> {
         self.rest.is_empty()
     }
 
+    pub fn is_at_blank_line(&self) -> bool {
+        self.rest.chars().take_while(|&c| !is_break(c)).all(char::is_whitespace)
+    }
+
+    /// A splitter one line further down, whatever the quotes, if there is such a line.
+    pub fn next_line(&self) -> Option<Self> {
+        let mut next = self.clone();
+        next.skip_line();
+        (!next.is_done()).then_some(next)
+    }
+
     /// Passes over the rest of a line and its end.
-    pub fn skip_line(&mut self) {
+    fn skip_line(&mut self) {
         let end = self.rest.trim_start_matches(|c| !is_break(c));
         self.rest = end.strip_prefix("\r\n").or(end.strip_prefix(is_break)).unwrap_or(end);
         self.line += 1;

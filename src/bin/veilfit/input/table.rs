@@ -48,33 +48,44 @@ pub fn folded(name: &str) -> String {
 }
 
 impl Header {
-    /// The first row that has the needed names under one of the separators, and a splitter for the rows below it.
+    /// The first row that has the needed names, and a splitter for the rows below it.
     fn find<'t>(file: &str, text: &'t str, needed: &[&str]) -> Result<(Self, Splitter<'t>)> {
-        let (wanted, mut start) =
-            (needed.iter().map(|name| folded(name)).collect::<Vec<_>>(), Splitter::new(text, None));
         ensure!(!text.trim().is_empty(), "{file}: the file is empty");
-        while !start.is_done() && start.line <= MAX_HEADER_LINE {
-            for separator in SEPARATORS {
-                let mut below = start.clone();
-                below.separator = Some(separator);
-                // A title need not be a well-formed row.
-                let Ok(cells) = below.row() else { continue };
-                let names: Vec<_> = cells.iter().map(|cell| cell.of(text).into_owned()).collect();
-                let named = names.iter().enumerate().filter(|(_, name)| !name.is_empty());
-                let places: HashMap<_, _> = named.clone().map(|(place, name)| (folded(name), place)).collect();
-                if places.is_empty() || !wanted.iter().all(|name| places.contains_key(name)) {
-                    continue;
-                }
-                if let Some((_, name)) = named.clone().find(|&(place, name)| places[&folded(name)] != place) {
-                    bail!("{file}, line {}: two columns are named {name:?}", start.line);
-                }
-                below.separator = (names.len() > 1).then_some(separator);
-                return Ok((Self { line: start.line, names, places }, below));
-            }
-            start.skip_line();
+        let mut lines = std::iter::successors(Some(Splitter::new(text, None)), Splitter::next_line)
+            .take(MAX_HEADER_LINE)
+            .filter(|start| !start.is_at_blank_line())
+            .map(|start| Self::at(text, &start, needed));
+        let Some((mut header, mut below)) = lines.find_map(|found| found) else {
+            let names = needed.iter().map(|name| format!("{name:?}")).collect::<Vec<_>>().join(" and ");
+            bail!("{file}: there is no header that names {names} in the first {MAX_HEADER_LINE} lines");
+        };
+        // A title may be a column's name, such as "Text".
+        if header.names.len() == 1 {
+            let wider = lines.next().flatten().filter(|(next, _)| next.places.len() > 1);
+            (header, below) = wider.unwrap_or((header, below));
         }
-        let names: Vec<_> = needed.iter().map(|name| format!("{name:?}")).collect();
-        bail!("{file}: there is no header that names {} in the first {MAX_HEADER_LINE} lines", names.join(" and "))
+        for (place, name) in header.names.iter().enumerate().filter(|(_, name)| !name.is_empty()) {
+            ensure!(
+                header.places[&folded(name)] == place,
+                "{file}, line {}: two columns are named {name:?}",
+                header.line
+            );
+        }
+        Ok((header, below))
+    }
+
+    /// The row at `start`, if it has the needed names under one of the separators.
+    fn at<'t>(text: &'t str, start: &Splitter<'t>, needed: &[&str]) -> Option<(Self, Splitter<'t>)> {
+        SEPARATORS.into_iter().find_map(|separator| {
+            let mut below = start.clone();
+            below.separator = Some(separator);
+            let names: Vec<_> = below.row().ok()?.iter().map(|cell| cell.of(text).into_owned()).collect();
+            let named = names.iter().enumerate().filter(|(_, name)| !name.is_empty());
+            let places: HashMap<_, _> = named.map(|(place, name)| (folded(name), place)).collect();
+            below.separator.take_if(|_| names.len() == 1);
+            let complete = needed.iter().all(|name| places.contains_key(&folded(name)));
+            complete.then_some((Self { line: start.line, names, places }, below))
+        })
     }
 
     /// Gives a row a cell for each column. It may lack unnamed columns at the end, or have empty cells past it.
@@ -127,13 +138,13 @@ impl Table {
         Ok(Self { header: Some(Header { line: 0, names: names.to_vec(), places }), ..table })
     }
 
-    /// A remark on each part of the file that is in no named column.
+    /// Remarks on the parts of the file that are in no named column.
     pub(super) fn left_out(&self) -> Vec<String> {
         let Some(Header { line, names, .. }) = &self.header else { return Vec::new() };
         let title = (*line > 1).then(|| format!("{}: line {line} is the header; all above it is left out", self.file));
         let unnamed = (0..names.len())
-            .filter(|&place| names[place].is_empty() && self.cells_at(place).any(|cell| !cell.text().is_empty()))
-            .map(|place| format!("{}: column {} has no name, and is left out", self.file, place + 1));
+            .find(|&place| names[place].is_empty() && self.cells_at(place).any(|cell| !cell.text().is_empty()))
+            .map(|place| format!("{}: columns without a name, such as column {}, are left out", self.file, place + 1));
         title.into_iter().chain(unnamed).collect()
     }
 

@@ -1,0 +1,9 @@
+//! The command from outside: its files, its output and its refusals.
+#![cfg(feature = "cli")]
+
+mod calc;
+mod everyday;
+mod keys;
+mod outputs;
+mod support;
+mod text;

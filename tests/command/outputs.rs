@@ -1,0 +1,67 @@
+//! What the command may write, and where it stops reading.
+
+use std::fs::File;
+use std::os::unix::fs::symlink;
+
+use crate::support::Folder;
+
+#[test]
+fn keys_and_inputs_are_never_overwritten() {
+    let folder = Folder::new();
+    folder.encrypt("a.enc", "1", "--max 9");
+    folder.write("backup", folder.read("keys/share-2.key"));
+    folder.write("damaged.key", "VFIT");
+    symlink("a.enc", folder.path("link")).unwrap();
+    for (out, cause) in [
+        ("keys/secret.key", "a key is never overwritten"),
+        ("backup", "a key is never overwritten"),
+        ("damaged.key", "a key is never overwritten"),
+        ("a.enc", "an input is never overwritten"),
+        ("keys/../a.enc", "an input is never overwritten"),
+        ("link", "an input is never overwritten"),
+    ] {
+        let before = folder.read(out);
+        folder.refused(&format!("partial --share keys/share-1.key a.enc --out {out}"), cause);
+        folder.refused(&format!("calc add --keys keys a.enc a.enc --out sum --stats {out}"), cause);
+        assert_eq!(folder.read(out), before);
+    }
+    let add = |outputs: &str| format!("calc add --keys keys a.enc a.enc {outputs}");
+    folder.refused(&add("--out x --stats ./x"), "two outputs cannot share a file");
+    folder.refused(&add("--out keys"), "regular file");
+    folder.refused(&add("--out absent/x"), "absent/x: its folder: No such file");
+}
+
+#[test]
+fn a_failure_keeps_the_earlier_result() {
+    let folder = Folder::new();
+    folder.encrypt("a.enc", "7", "--max 9");
+    folder.refused("encrypt --key keys/public.key --max 5 numbers.txt --out a.enc", "outside the range");
+    assert_eq!(folder.decrypt("a.enc"), "7");
+}
+
+#[test]
+fn a_closed_pipe_is_no_failure() {
+    let folder = Folder::new();
+    folder.encrypt("a.enc", "1 2", "--max 9");
+    let status = |arguments: &str| {
+        let (_, closed) = std::io::pipe().unwrap();
+        folder.command(arguments).stdout(closed.try_clone().unwrap()).stderr(closed).status().unwrap().code()
+    };
+    assert_eq!(status("decrypt --key keys/secret.key a.enc"), Some(0));
+    assert_eq!(status("--help"), Some(0));
+    assert_eq!(status("decrypt --key keys/secret.key absent"), Some(1));
+}
+
+#[test]
+fn input_past_a_limit_is_refused() {
+    let folder = Folder::new();
+    File::create(folder.path("huge")).unwrap().set_len(5 << 30).unwrap();
+    let encrypt = |file: &str| format!("encrypt --key keys/public.key --max 1 {file} --out x");
+    folder.refused(&encrypt("huge"), "huge: the file is over the limit of 1024 MiB");
+    folder.refused("decrypt --key huge huge", "limit of 1 MiB");
+    folder.refused("decrypt --key keys/secret.key huge", "limit of 4097 MiB");
+    folder.write("long", "1\n".repeat((1 << 22) + 1));
+    folder.refused(&encrypt("long"), "over the limit of 4194304");
+    folder.write("wide", format!("n\tm\n1{}", "\t".repeat(1 << 20)));
+    folder.refused(&encrypt("wide --column n"), "line 2: a row has at most 1048576 cells");
+}
