@@ -6,6 +6,7 @@
 use std::any::{Any, TypeId};
 use std::collections::VecDeque;
 use std::future::poll_fn;
+use std::pin::pin;
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::task::Poll;
 
@@ -151,6 +152,41 @@ impl Net {
             let waiting = links.peers.iter_mut().filter(|peer| peer.next_request().is_some());
             let peer = waiting.min_by_key(|peer| peer.next_request())?;
             Some(Ok((peer.name().to_owned(), peer.take_request()?)))
+        })
+        .await
+    }
+
+    /// Runs a job with `peer`. Whenever it waits, `answer` replies to what others send on links that they opened.
+    ///
+    /// Those others may be the very ones that the job waits for, and a job whose peer has left waits for long.
+    pub async fn answering_others<T>(
+        &self,
+        peer: &str,
+        answer: impl Fn(&[u8]) -> Result<Vec<u8>>,
+        job: impl Future<Output = T>,
+    ) -> T {
+        let mut job = pin!(job);
+        poll_fn(|context| {
+            let state = job.as_mut().poll(context);
+            if state.is_pending() {
+                let links = &mut *self.links();
+                let asking =
+                    links.peers.iter_mut().filter(|other| other.name() != peer && other.next_request().is_some());
+                let outcome =
+                    asking.min_by_key(|other| other.next_request()).map(|other| other.answer_request(&answer));
+                links.notices.extend(outcome.and_then(Result::err).map(Notice::Fault));
+            }
+            state
+        })
+        .await
+    }
+
+    /// Waits for `step`, but fails as soon as the job has lost its link with `peer`.
+    pub async fn while_linked<T>(&self, peer: &str, step: impl Future<Output = T>) -> Result<T> {
+        let mut step = pin!(step);
+        poll_fn(|context| {
+            self.links().server(peer).and_then(Peer::next_arrival)?;
+            step.as_mut().poll(context).map(Ok)
         })
         .await
     }

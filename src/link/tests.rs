@@ -3,7 +3,7 @@
 use std::convert::Infallible;
 
 use super::testing::{Duo, LEAD, STORE, endpoint, identity, owner_key, roster, roster_under};
-use super::wire::{HEADER_BYTES, MAX_PACKET_BYTES, MAX_RECORD_BYTES};
+use super::wire::{ALL_LINKS, HEADER_BYTES, MAX_PACKET_BYTES, MAX_RECORD_BYTES, Packet};
 use super::*;
 use crate::base::{Error, ErrorKind, KeyId, Result, Rng, error};
 
@@ -156,6 +156,22 @@ fn repeated_reordered_reflected_and_foreign_packets_end_the_link() {
         [own, farewell].concat().iter().for_each(|packet| store.receive(LEAD, packet).unwrap());
         let Event::Failed(error) = drain(&mut store).1 else { panic!("the store was not told") };
         assert_blames(Err::<(), _>(error), ErrorKind::Link, LEAD);
+    }
+}
+
+#[test]
+fn a_forged_end_of_a_link_reaches_the_side_that_waits() {
+    for forged in [Packet::Reset, Packet::Reject] {
+        let duo = Duo::new();
+        let mut store = duo.store.start(|net| ask(net, LEAD, b"wait".into())).unwrap();
+        let mut lead = echo(&duo.lead);
+        let request = carry(STORE, &mut store, &mut lead).remove(0);
+        assert_eq!(lead.next_event(), Event::Waiting);
+        let id = if forged == Packet::Reset { Packet::parse(&request, STORE, LEAD).unwrap().1 } else { ALL_LINKS };
+        lead.receive(STORE, &forged.blank(id, STORE, LEAD, 0)).unwrap();
+        carry(LEAD, &mut lead, &mut store);
+        let Event::Failed(error) = drain(&mut store).1 else { panic!("the store was not told") };
+        assert!(assert_blames(Err::<(), _>(error), ErrorKind::Link, LEAD).to_string().contains("forged"));
     }
 }
 

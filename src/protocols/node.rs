@@ -37,7 +37,7 @@ impl Node {
         self.endpoint.set_roster(roster)
     }
 
-    /// An endless task that gives the store's jobs to `lead`, and answers leads itself.
+    /// An endless task that gives the store's jobs to `lead`, and answers leads itself, even during a job.
     pub(crate) fn serve_with<F>(&self, lead: fn(Job, LeadSide) -> F) -> Result<Task<Infallible>>
     where
         F: Future<Output = Result<()>> + Send + 'static,
@@ -66,7 +66,8 @@ async fn serve_one<F: Future<Output = Result<()>>>(
             return net.send(&peer, opening::answer(share, &request)?).await;
         }
         let side = LeadSide { party: Party::new(net, &peer)?, share: share.clone(), passed_over: Vec::new() };
-        lead(Job::from_message(&request)?, side).await
+        let job = lead(Job::from_message(&request)?, side);
+        net.answering_others(&peer, |request| opening::answer(share, request), job).await
     };
     job.await.inspect_err(|error: &Error| net.abort(&peer, error))
 }

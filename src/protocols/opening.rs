@@ -95,7 +95,7 @@ impl LeadSide {
         loop {
             while quorum.len() < wanted && !unasked.is_empty() {
                 let asked: Vec<_> = unasked.drain(..unasked.len().min(wanted - quorum.len())).collect();
-                for (holder, answer) in self.ask(asked, &residues).await {
+                for (holder, answer) in self.ask(asked, &residues).await? {
                     match answer.and_then(|answer| admit(answer, split, &quorum)) {
                         Ok(contribution) => quorum.push(contribution),
                         Err(error) => self.pass_over(&holder, error),
@@ -124,7 +124,8 @@ impl LeadSide {
     }
 
     /// Each holder's partial decryptions. Nodes see the ciphertexts modulo N only, where no plaintext is left.
-    async fn ask(&self, holders: Vec<String>, residues: &[Nat]) -> Vec<(String, Result<Contribution>)> {
+    /// It fails only if the link with the store does.
+    async fn ask(&self, holders: Vec<String>, residues: &[Nat]) -> Result<Vec<(String, Result<Contribution>)>> {
         let (net, key) = (&self.party.net, self.share.public_key());
         let request = encode(|writer| Nat::write_all(writer.size(residues.len()), residues, key.bytes()));
         let (me, mut awaited): (Vec<_>, Vec<_>) = holders.into_iter().partition(|holder| holder == net.name());
@@ -135,7 +136,9 @@ impl LeadSide {
         }
         let mut answers: Vec<_> = me.into_iter().map(|me| (me, answer(&self.share, &request))).collect();
         while !awaited.is_empty() {
-            let (node, answer) = net.receive_any(&awaited).await;
+            let next = net.while_linked(&self.party.peer, net.receive_any(&awaited)).await;
+            // The links go too, or the next job would take the answers still to come for its own.
+            let (node, answer) = next.inspect_err(|error| awaited.iter().for_each(|node| net.abort(node, error)))?;
             if answer.is_err() && may_reconnect.contains(&node) && net.retry_after_reset(&node) {
                 may_reconnect.retain(|other| *other != node);
                 _ = net.send(&node, request.clone()).await;
@@ -148,10 +151,10 @@ impl LeadSide {
             let contribution = decode(&bytes, |reader| Contribution::read(holder, key, residues.len(), reader));
             contribution.map_err(|cause| error!(Quorum, "{holder} sent a malformed partial decryption: {cause}"))
         };
-        answers
+        Ok(answers
             .into_iter()
             .map(|(holder, answer)| (holder.clone(), answer.and_then(|bytes| read(&holder, bytes))))
-            .collect()
+            .collect())
     }
 
     /// Names a holder to this host and to the store's, and leaves it out for the rest of the job.

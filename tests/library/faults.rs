@@ -94,6 +94,35 @@ fn restarts_and_cancelled_tasks_go_unnoticed() {
     assert!(deployment.named().is_empty());
 }
 
+fn three_leads() -> Deployment {
+    Deployment::new(3, &["store", "lead 1", "lead 2", "lead 3"])
+}
+
+#[test]
+fn a_lead_left_in_a_cancelled_job_still_answers_other_leads() {
+    let (mut deployment, mut sent) = (three_leads(), 0);
+    deployment.network.remove_server("lead 1");
+    let stall = |from: &str, to: &str, _: &mut Vec<u8>| {
+        sent += usize::from((from, to) == ("store", "lead 2"));
+        if sent > 10 { Fate::Drop } else { Fate::Deliver }
+    };
+    refused(compare_meddling(&mut deployment, stall), ErrorKind::Link, "waiting");
+    assert_eq!(deployment.named(), ["lead 1"]);
+    deployment.restart_node(1);
+    compare(&mut deployment).unwrap();
+    assert!(deployment.named().is_empty());
+}
+
+#[test]
+fn a_lead_stops_waiting_for_partials_when_the_store_leaves_the_job() {
+    let mut deployment = three_leads();
+    compare(&mut deployment).unwrap();
+    let stall = |from: &str, _: &str, _: &mut Vec<u8>| if from == "lead 2" { Fate::Drop } else { Fate::Deliver };
+    refused(compare_meddling(&mut deployment, stall), ErrorKind::Link, "waiting");
+    compare(&mut deployment).unwrap();
+    assert!(deployment.named().is_empty());
+}
+
 #[test]
 fn meddling_gives_an_error_or_the_right_answer() {
     let (mut deployment, mut errors) = (Deployment::pair(), 0);

@@ -1,7 +1,8 @@
 //! What each packet does to the links with its sender.
 //!
 //! Anyone on the network can end a link, with a plain `Reset` or with noise. Only a frame that
-//! authenticates can start one or put a message on it.
+//! authenticates can start one or put a message on it. So a side that is told of a link's end still
+//! seals an `Abort`: a peer that can read it never said so, and would otherwise go on waiting.
 
 use super::link::Link;
 use super::{OURS, Peer, THEIRS};
@@ -114,6 +115,7 @@ impl Peer {
 
     fn on_reset(&mut self, id: LinkId) {
         if let Some(side) = self.side_of(id) {
+            self.send_abort(side, &tampered(&self.pair));
             let peer = &self.pair.peer;
             let error = error!(Link, "{peer} no longer holds the link: it has restarted or cancelled its task");
             self.slots[side].fail(error.by(peer)).reset = true;
@@ -123,6 +125,7 @@ impl Peer {
     fn on_reject(&mut self, id: LinkId) {
         if id == ALL_LINKS {
             let error = self.tampered_or_mismatch();
+            [OURS, THEIRS].into_iter().for_each(|side| self.send_abort(side, &error));
             if !self.candidates.is_empty() {
                 self.slots[THEIRS].fail(error.clone());
             }

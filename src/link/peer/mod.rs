@@ -149,6 +149,16 @@ impl Peer {
         self.take_message()
     }
 
+    /// Answers the next message on the peer's own link, apart from the job and whatever that does with this peer.
+    pub fn answer_request(&mut self, answer: impl FnOnce(&[u8]) -> Result<Vec<u8>>) -> Result<()> {
+        let Some(link) = &mut self.slots[THEIRS].link else { return Ok(()) };
+        let Some(request) = link.take_message() else { return Ok(()) };
+        let packets = answer(&request).and_then(|answer| link.send(&self.pair, Record::Message, answer));
+        let packets = packets.inspect_err(|error| self.break_link(THEIRS, error.clone()).seen = true)?;
+        self.outbox.extend(packets);
+        Ok(())
+    }
+
     /// A failure that no protocol has seen yet.
     pub fn take_failure(&mut self) -> Option<Error> {
         let failure = self.slots.iter_mut().flat_map(|slot| &mut slot.failure).find(|failure| !failure.seen)?;
@@ -198,10 +208,14 @@ impl Peer {
 
     /// Discards a link, and tells the peer why if there are keys to do it with.
     fn break_link(&mut self, side: usize, error: Error) -> &mut Failure {
-        if let Some(link) = &mut self.slots[side].link {
-            self.outbox.extend(link.send(&self.pair, Record::Abort, write_error(&error)).unwrap_or_default());
-        }
+        self.send_abort(side, &error);
         self.slots[side].fail(error)
+    }
+
+    fn send_abort(&mut self, side: usize, error: &Error) {
+        if let Some(link) = &mut self.slots[side].link {
+            self.outbox.extend(link.send(&self.pair, Record::Abort, write_error(error)).unwrap_or_default());
+        }
     }
 
     /// Discards every link and handshake, without a word to the peer.
