@@ -13,6 +13,11 @@ const MAX_SERVERS: usize = 64;
 const MAX_OWNERS: usize = 1_000_000;
 const MAX_NAME_BYTES: usize = 255;
 
+/// Whether a roster could list `text` as a name.
+pub(super) fn is_name(text: &str) -> bool {
+    (1..=MAX_NAME_BYTES).contains(&text.len()) && !text.contains(char::is_control)
+}
+
 /// What a party does. All but owners are servers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -116,8 +121,7 @@ impl Roster {
 
     /// Checks that a party is new and well named, and files it under its identity.
     fn admit(&mut self, name: &str, role: Role, identity: &PublicIdentity, owner_key: Vec<u8>) -> Result<Arc<Member>> {
-        let well_named = (1..=MAX_NAME_BYTES).contains(&name.len()) && !name.contains(char::is_control);
-        ensure!(well_named, InvalidArgument, "a name is 1 to {MAX_NAME_BYTES} bytes without control characters");
+        ensure!(is_name(name), InvalidArgument, "a name is 1 to {MAX_NAME_BYTES} bytes without control characters");
         ensure!(self.member(name).is_none(), InvalidArgument, "the roster already has a party named {name}");
         if let Some(holder) = self.name_of(identity) {
             return Err(error!(InvalidArgument, "the identity given for {name} already belongs to {holder}"));

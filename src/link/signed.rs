@@ -1,5 +1,6 @@
 //! Objects that travel outside links, such as uploads and results, signed by the party that made them.
 
+use super::roster::is_name;
 use super::{Identity, Role, Roster};
 use crate::base::codec::{Reader, Writer, decode};
 use crate::base::saved::{CHECKSUM_BYTES, Kind, load_under, save};
@@ -55,9 +56,27 @@ impl<'a> Signed<'a> {
     pub fn split(kind: Kind, key: KeyId, bytes: &'a [u8]) -> Result<Self> {
         load_under(kind, key, bytes, |reader| {
             let author = reader.text()?;
+            // Errors quote it before anything vouches for it.
+            ensure!(is_name(author), Format, "the author of {} is not a possible name", kind.name);
             let (body, &signature) =
                 reader.rest().split_last_chunk().ok_or_else(|| error!(Format, "the signature is missing"))?;
             Ok(Self { author, body, signature })
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::link::testing::{identity, roster};
+
+    #[test]
+    fn an_impossible_author_stays_out_of_the_error() {
+        let roster = roster(&["store"]);
+        for author in ["x".repeat(256), "ann\nstore: all is well".into()] {
+            let bytes = seal(Kind::DELIVERY, &roster, &author, &identity("ann"), |_| ());
+            let error = open(Kind::DELIVERY, &roster, Role::Store, &bytes, |_, _| Ok(())).unwrap_err();
+            assert_eq!(error, error!(Format, "the author of a delivered result is not a possible name"));
+        }
     }
 }
