@@ -27,23 +27,30 @@ pub(super) fn wrapped(value: &BigInt) -> u128 {
 /// Writes the low `width` bits of each value, in whole bytes.
 pub(crate) fn pack_integers(writer: &mut Writer, values: impl ExactSizeIterator<Item = u128>, width: usize) {
     let (bytes, mask, count) = (width.div_ceil(8), u128::MAX >> (128 - width), values.len());
-    // Whole values are written, each over the zeros at the end of the one before.
-    let mut packed = vec![0; count * bytes + 16];
+    let packed = writer.space(count * bytes);
     for (index, value) in values.enumerate() {
-        packed[index * bytes..][..16].copy_from_slice(&(value & mask).to_le_bytes());
+        // Whole values are written where they fit, each over the zeros at the end of the one before.
+        let (rest, value) = (&mut packed[index * bytes..], (value & mask).to_le_bytes());
+        match rest.first_chunk_mut() {
+            Some(whole) => *whole = value,
+            None => rest[..bytes].copy_from_slice(&value[..bytes]),
+        }
     }
-    writer.raw(&packed[..count * bytes]);
 }
 
 /// Reads what [`pack_integers`] writes.
-pub(crate) fn unpack_integers(
-    reader: &mut Reader,
+pub(crate) fn unpack_integers<'a>(
+    reader: &mut Reader<'a>,
     count: usize,
     width: usize,
-) -> Result<impl ExactSizeIterator<Item = u128> + use<>> {
+) -> Result<impl ExactSizeIterator<Item = u128> + use<'a>> {
     let (bytes, mask) = (width.div_ceil(8), u128::MAX >> (128 - width));
-    let packed = [reader.items(count, bytes)?, &[0; 16]].concat();
-    Ok((0..count).map(move |index| bytemuck::pod_read_unaligned::<u128>(&packed[index * bytes..][..16]) & mask))
+    let packed = reader.items(count, bytes)?;
+    Ok((0..count).map(move |index| {
+        let rest = &packed[index * bytes..];
+        let short = || rest.iter().rev().fold(0, |value, &byte| value << 8 | u128::from(byte));
+        rest.first_chunk().map_or_else(short, |&whole| u128::from_le_bytes(whole)) & mask
+    }))
 }
 
 impl Shared {

@@ -31,6 +31,21 @@ pub(crate) use party::Party;
 /// Shares, pads and masks: wiped on drop.
 pub(crate) type Secret<T> = zeroize::Zeroizing<Vec<T>>;
 
+/// Collects `items` and leaves no copy behind, as a `Vec` that grew by itself would.
 pub(crate) fn secret<T: zeroize::Zeroize>(items: impl IntoIterator<Item = T>) -> Secret<T> {
-    Secret::new(items.into_iter().collect())
+    let items = items.into_iter();
+    let (least, most) = items.size_hint();
+    if most == Some(least) {
+        return Secret::new(items.collect());
+    }
+    let mut all = Secret::new(Vec::with_capacity(least));
+    for item in items {
+        if all.len() == all.capacity() {
+            let mut larger = Vec::with_capacity(2 * all.len().max(32));
+            larger.append(&mut all);
+            all = Secret::new(larger);
+        }
+        all.push(item);
+    }
+    all
 }

@@ -4,19 +4,22 @@ use super::{Party, Secret, Shared, pack_integers, secret, unpack_integers};
 use crate::base::codec::{decode, encode};
 use crate::base::{MASK_MARGIN, Result};
 
+/// Values in one message, which is then at most 4 MiB.
+const CHUNK: usize = 1 << 18;
+
 impl Party {
     /// The store gets a fresh mask for each value, and the lead gets the value's distance above the
     /// range's minimum plus that mask, as an integer below 2^(span's bits + 41).
     pub async fn reveal_masked(&mut self, x: &Shared) -> Result<Secret<u128>> {
         let mask_bits = x.range().span().bits() + MASK_MARGIN;
         let wide = self.widen(x, mask_bits + 1).await?;
-        let offsets = self.shifted(&wide, &-x.range().min_steps());
+        let mut offsets = self.shifted(&wide, &-x.range().min_steps());
         if !self.is_store() {
-            return self.receive_sum(&offsets, mask_bits + 1).await;
+            return self.receive_sum(offsets, mask_bits + 1).await;
         }
         let masks = secret(self.rng.vec::<u128>(x.len()).iter().map(|mask| mask >> (128 - mask_bits)));
-        let masked = offsets.iter().zip(masks.iter()).map(|(offset, mask)| offset.wrapping_add(*mask));
-        self.send(encode(|writer| pack_integers(writer, masked, mask_bits + 1))).await?;
+        offsets.iter_mut().zip(masks.iter()).for_each(|(offset, mask)| *offset = offset.wrapping_add(*mask));
+        self.send_terms(&offsets, mask_bits + 1).await?;
         Ok(masks)
     }
 
@@ -24,14 +27,54 @@ impl Party {
     pub async fn reveal_to_store(&mut self, x: &Shared) -> Result<Secret<u128>> {
         let (offsets, width) = (self.shifted(x, &-x.range().min_steps()), Shared::width_for(x.range()));
         if self.is_store() {
-            return self.receive_sum(&offsets, width).await;
+            return self.receive_sum(offsets, width).await;
         }
-        self.send(encode(|writer| pack_integers(writer, offsets.iter().copied(), width))).await?;
+        self.send_terms(&offsets, width).await?;
         Ok(Secret::default())
     }
 
-    async fn receive_sum(&self, mine: &[u128], width: usize) -> Result<Secret<u128>> {
-        let theirs = decode(&self.receive().await?, |reader| unpack_integers(reader, mine.len(), width))?;
-        Ok(secret(mine.iter().zip(theirs).map(|(mine, theirs)| mine.wrapping_add(theirs) & u128::MAX >> (128 - width))))
+    /// Sends this side's terms for [`Self::receive_sum`], never more than one message ahead of it.
+    async fn send_terms(&self, terms: &[u128], width: usize) -> Result<()> {
+        for (number, terms) in terms.chunks(CHUNK).enumerate() {
+            let message = encode(|writer| pack_integers(writer, terms.iter().copied(), width));
+            if number > 0 {
+                self.receive().await?;
+            }
+            self.send(message).await?;
+        }
+        Ok(())
+    }
+
+    async fn receive_sum(&self, mut sums: Secret<u128>, width: usize) -> Result<Secret<u128>> {
+        for (number, sums) in sums.chunks_mut(CHUNK).enumerate() {
+            if number > 0 {
+                self.send(Vec::new()).await?;
+            }
+            let message = self.receive().await?;
+            let theirs = decode(&message, |reader| unpack_integers(reader, sums.len(), width))?;
+            sums.iter_mut()
+                .zip(theirs)
+                .for_each(|(sum, term)| *sum = sum.wrapping_add(term) & u128::MAX >> (128 - width));
+        }
+        Ok(sums)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::link::testing::{Duo, LEAD, STORE};
+    use crate::paillier::Range;
+
+    #[test]
+    fn more_is_revealed_than_one_message_holds() {
+        let len = (64 << 20) / 16 + 3;
+        let side = |net, peer, factor: u128| async move {
+            let x = Shared::new(secret((0..len).map(|i| i * factor)), 128, Range::integers(0, 1 << 126)?)?;
+            Party::new(&net, peer)?.reveal_to_store(&x).await
+        };
+        let (store, lead) = Duo::new().run(|net| side(net, LEAD, 3), |net| side(net, STORE, 1 << 100));
+        assert!(store.unwrap().iter().copied().eq((0..len).map(|i| 3 * i + (i << 100))));
+        assert!(lead.unwrap().is_empty());
     }
 }

@@ -1,5 +1,7 @@
 //! Transposition of 64 × 64 bit matrices.
 
+use zeroize::Zeroizing;
+
 /// Treats each of the first `width` words of 64 rows, `stride` words apart, as one matrix, and
 /// transposes them all: bit j of row i becomes bit i of row j.
 #[inline]
@@ -28,8 +30,8 @@ pub(super) fn bit_planes(values: &[u128], planes: &mut [u64]) {
         }
         return;
     }
-    let mut rows = [0u128; 64];
+    let mut rows = Zeroizing::new([0u128; 64]);
     rows[..values.len()].copy_from_slice(values);
-    transpose(bytemuck::cast_slice_mut(&mut rows), 2, 2);
+    transpose(bytemuck::cast_slice_mut(&mut rows[..]), 2, 2);
     planes.iter_mut().enumerate().for_each(|(bit, plane)| *plane = (rows[bit % 64] >> (bit & 64)) as u64);
 }
