@@ -1,9 +1,11 @@
 //! Three-way comparison: the sign of x − y, worked out on its shared bits.
 
+use super::convert::packing_to_open;
 use super::{Job, LeadSide, Output, Store, StoreSide};
 use crate::base::Result;
+use crate::base::codec::{decode, encode};
 use crate::link::Task;
-use crate::paillier::Ciphertexts;
+use crate::paillier::{Ciphertexts, Range};
 use crate::shares::{Masked, Party, Shared};
 
 /// Values in one job.
@@ -42,6 +44,9 @@ impl Store {
 
     fn comparable(&self, x: &Ciphertexts, y: &Ciphertexts) -> Result<[Ciphertexts; 2]> {
         x.expect_addable(y)?;
+        let decimals = x.range().decimals().max(y.range().decimals());
+        let difference = x.range().rescaled(decimals)?.0.plus(&y.range().rescaled(decimals)?.0.negated())?;
+        packing_to_open(x, &difference.biased()?)?;
         Ok([self.adopt(x)?, self.adopt(y)?])
     }
 }
@@ -49,6 +54,7 @@ impl Store {
 impl StoreSide {
     async fn signs(&mut self, [x, y]: [Ciphertexts; 2]) -> Result<Shared> {
         let difference = x.subtract(&y)?;
+        self.party.send(encode(|writer| difference.range().write(writer))).await?;
         let masked = self.mask(&difference, difference.range().biased()?).await?;
         signs(&mut self.party, &masked).await
     }
@@ -66,7 +72,8 @@ impl LeadSide {
     }
 
     async fn signs(&mut self) -> Result<Shared> {
-        let masked = self.masked().await?;
+        let difference = decode(&self.party.receive().await?, Range::read)?;
+        let masked = self.masked_part(&difference.biased()?, PART).await?;
         signs(&mut self.party, &masked).await
     }
 }

@@ -29,12 +29,23 @@ impl Output<'_> {
     }
 }
 
+/// The slots in which [`StoreSide::mask`] opens `x` over `range`. A task asks before it starts.
+pub(super) fn packing_to_open(x: &Ciphertexts, range: &Range) -> Result<Packing> {
+    let tightest = Packing::tightest(x.key(), range)?;
+    let packing = if x.is_packed() { x.packing() } else { tightest };
+    ensure!(
+        packing.slot_bits >= tightest.slot_bits,
+        Range,
+        "the packed slots are too narrow for this; pack with room for the range {range}"
+    );
+    packing.expect_room(x.key(), range).map(|()| packing)
+}
+
 impl StoreSide {
     /// The store's half of `x`, with each value counted from the minimum of `range`, which must include x's.
     pub async fn mask(&mut self, x: &Ciphertexts, range: Range) -> Result<Masked> {
         let (key, len) = (self.share.public_key().clone(), x.len());
-        let packing = if x.is_packed() { x.packing() } else { Packing::tightest(&key, &range)? };
-        packing.expect_room(&key, &range)?;
+        let packing = packing_to_open(x, &range)?;
         let packed = if x.is_packed() { x.residues() } else { &x.pack(packing) };
         let description = encode(|writer| {
             range.write(writer);
@@ -97,9 +108,21 @@ impl StoreSide {
 impl LeadSide {
     /// The lead's half of what [`StoreSide::mask`] opens.
     pub async fn masked(&mut self) -> Result<Masked> {
+        self.masked_if(|_, _, _| true).await
+    }
+
+    /// As [`Self::masked`], for one part of a job in parts of about `size` values, opened over `range`.
+    pub(super) async fn masked_part(&mut self, range: &Range, size: usize) -> Result<Masked> {
+        self.masked_if(|found, packing, len| found == range && len <= size.next_multiple_of(packing.slots)).await
+    }
+
+    /// As [`Self::masked`], if the range, packing and length that the store describes suit the job.
+    pub async fn masked_if(&mut self, suits: impl FnOnce(&Range, Packing, usize) -> bool) -> Result<Masked> {
         let (range, packing, len) = decode(&self.party.receive().await?, |reader| {
             Ok((Range::read(reader)?, Packing::read(self.share.public_key(), reader)?, reader.size(MAX_VALUES)?))
         })?;
+        packing.expect_room(self.share.public_key(), &range)?;
+        ensure!(suits(&range, packing, len), Format, "the job cannot take {len} values in the range {range}");
         Ok(Masked { halves: self.open_exactly(packing.plaintexts_for(len)).await?, packing, range, len })
     }
 

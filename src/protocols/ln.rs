@@ -2,6 +2,7 @@
 
 use num_traits::Signed;
 
+use super::convert::packing_to_open;
 use super::{Job, LeadSide, Output, Store, StoreSide};
 use crate::base::Result;
 use crate::base::codec::{decode, encode};
@@ -24,7 +25,7 @@ pub struct Logarithms {
 impl Store {
     /// The natural logarithm of each value.
     pub fn ln(&self, x: &Ciphertexts) -> Result<Task<Logarithms>> {
-        ln_range(x.range())?;
+        packing_to_open(x, &opened_range(x.range())?)?;
         let x = self.adopt(x)?;
         self.start(|jobs| async move {
             let parts = jobs.run_in_parts((Job::Ln, "ln", PART), [x], StoreSide::ln).await?;
@@ -43,8 +44,7 @@ impl StoreSide {
     async fn ln(mut self, [x]: [Ciphertexts; 1]) -> Result<Logarithms> {
         let range = x.range();
         self.party.send(encode(|writer| range.write(writer))).await?;
-        let masked =
-            self.mask(&x, if range.min_steps().is_negative() { range.biased()? } else { range.with_zero() }).await?;
+        let masked = self.mask(&x, opened_range(range)?).await?;
         let (values, positive) = logarithms(&mut self.party, &masked, range).await?;
         let values = self.encrypt(&values, Output::Single).await?;
         let was_positive = match positive {
@@ -58,13 +58,19 @@ impl StoreSide {
 impl LeadSide {
     pub async fn ln(mut self) -> Result<()> {
         let range = decode(&self.party.receive().await?, Range::read)?;
-        let masked = self.masked().await?;
+        let masked = self.masked_part(&opened_range(&range)?, PART).await?;
         let (values, positive) = logarithms(&mut self.party, &masked, &range).await?;
         for result in [Some(values), positive].into_iter().flatten() {
             self.encrypt(&result, Output::Single).await?;
         }
         Ok(())
     }
+}
+
+/// The range to open values over, so that their bits are their own, with a sign on top if they need one.
+fn opened_range(range: &Range) -> Result<Range> {
+    ln_range(range)?;
+    if range.min_steps().is_negative() { range.biased() } else { Ok(range.with_zero()) }
 }
 
 /// The logarithms, and whether each value was positive if the range leaves that open.

@@ -13,6 +13,8 @@ mod owner;
 mod recipient;
 mod seal;
 mod store;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use deliver::sign_delivery;
 pub use ln::Logarithms;

@@ -14,6 +14,7 @@ impl Store {
         x.expect_partner(y)?;
         ensure!(!x.is_packed() && !y.is_packed(), InvalidArgument, "packed vectors cannot be multiplied");
         Packing::single(self.key()).expect_room(self.key(), &x.range().times(y.range())?)?;
+        slots(self.key(), x.range().magnitude_bits().max(y.range().magnitude_bits()))?;
         let operands = [self.adopt(x)?, self.adopt(y)?];
         self.start(|jobs| async move {
             Ciphertexts::join(

@@ -56,6 +56,20 @@ fn long_packed_vectors_go_in_parts() {
     assert_eq!(deployment.progress, [("compare", 8400, 9000), ("compare", 9000, 9000)]);
 }
 
+#[test]
+fn operands_without_room_are_refused_before_the_task_starts() {
+    let mut deployment = Deployment::pair();
+    let packed = |min, max| key().encrypt_packed(&plain(&[1, 128], 1, 128), &range(min, max)).unwrap();
+    let (tight, for_ln, for_compare) = (packed(1, 128), packed(0, 128), packed(-128, 127));
+    refused(deployment.store.ln(&tight), ErrorKind::Range, "room for the range 0 to 128");
+    expect_logarithms(&deployment.run(|store| store.ln(&for_ln)).unwrap(), &[1.0, 128.0]);
+    refused(deployment.store.compare(&tight, &tight), ErrorKind::Range, "room for the range -128 to 127");
+    assert_eq!(deployment.run(|store| store.compare_openly(&for_compare, &for_compare)).unwrap(), [0, 0]);
+    let (wide, bit) = (encrypt_big(&[1.into()], 2030), encrypt(&[1], 0, 1));
+    refused(deployment.store.multiply(&bit, &wide), ErrorKind::Range, "no room for its mask");
+    refused(deployment.store.compare(&bit, &wide), ErrorKind::Range, "does not fit");
+}
+
 #[track_caller]
 fn expect_logarithms(found: &Logarithms, values: &[f64]) {
     let logarithms = SECRET.decrypt(&found.values).unwrap().to_f64().unwrap();
