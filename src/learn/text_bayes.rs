@@ -7,6 +7,14 @@
 //!
 //! V is the number of buckets seen. This file is those formulas on shares, run alike by the store and the
 //! lead. `training` and `query` bring them their inputs and take away their results.
+//!
+//! # Precision
+//!
+//! Each logarithm is within 2⁻²⁰, and far closer for counts below 1,024. A score is so within 2⁻¹⁹ for
+//! each token, and two scores nearer than their errors may be ranked either way. Equal ratios such as 1/2
+//! and 2/4 do not round alike, so each class starts about 10⁻⁵ ahead of the next, which gives the exact
+//! ties of short documents to the first. With more than 64 classes that step shrinks, so that the first
+//! class is never 0.0007 ahead of the last.
 
 mod corpus;
 mod documents;
@@ -28,7 +36,7 @@ use num_traits::ToPrimitive;
 use crate::base::Result;
 use crate::paillier::Range;
 use crate::protocols::SealedShares;
-use crate::shares::{Masked, Party, Shared, SharedMatrix};
+use crate::shares::{Masked, Party, Shared, SharedMatrix, secret};
 use schema::Table;
 
 /// The ring for logarithms and weights. The schema's limits keep a weight's span below 2³³.
@@ -38,6 +46,10 @@ const SCORE_BITS: usize = 56;
 /// The entries of document vectors multiplied in one step, and the most documents.
 const STEP_ENTRIES: usize = 1 << 19;
 const STEP_DOCUMENTS: usize = 32;
+
+/// What a class is ahead of the next, and the most for all classes together, in a logarithm's steps of 10⁻⁸.
+const TIE_STEP: usize = 1 << 10;
+const TIE_STEPS_IN_ALL: usize = 1 << 16;
 
 /// One side's shares of a model.
 struct Parameters {
@@ -67,9 +79,17 @@ async fn train(party: &mut Party, table: Table, counts: &Masked) -> Result<Param
     let reach = weights.range().times(&Range::integers(0, MAX_DOCUMENT_WORDS.into())?)?;
     let head_start = reach.span().to_i128().expect("a score is short") + 1;
     let ln_documents = party.ln(&documents, SCORE_BITS).await?;
-    let ahead = ln_documents.add(&party.constant(head_start, ln_documents.range().decimals(), classes)?)?;
+    let ahead = ln_documents.add(&head_starts(party, head_start, ln_documents.range().decimals(), classes)?)?;
     let has_documents = party.above_zero(&documents).await?;
     Ok(Parameters { weights, priors: party.keep_where(&has_documents, &ahead).await? })
+}
+
+/// Shares of `least` for the last class, and of a step more for each before it.
+fn head_starts(party: &Party, least: i128, decimals: u32, classes: usize) -> Result<Shared> {
+    let step = TIE_STEP.min(TIE_STEPS_IN_ALL / classes);
+    let start = |class: usize| least + ((classes - 1 - class) * step) as i128;
+    let shares = secret((0..classes).map(|class| if party.is_store() { start(class) as u128 } else { 0 }));
+    Shared::new(shares, SCORE_BITS, Range::in_steps(least.into(), start(0).into(), decimals)?)
 }
 
 /// One side's shares of a model, ready for queries. It stays with the link until another model replaces it.
@@ -82,7 +102,9 @@ struct Classifier {
 
 impl Classifier {
     async fn prepare(party: &mut Party, model: [u8; 16], table: Table, parameters: Parameters) -> Result<Box<Self>> {
-        let weights = party.prepare_matrix(&parameters.weights, table.buckets, SCORE_BITS).await?;
+        let Parameters { weights, priors } = &parameters;
+        table.expect_model([(weights.len(), weights.range()), (priors.len(), priors.range())])?;
+        let weights = party.prepare_matrix(weights, table.buckets, SCORE_BITS).await?;
         Ok(Box::new(Self { model, table, weights, priors: parameters.priors }))
     }
 

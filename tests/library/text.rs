@@ -118,6 +118,35 @@ fn ties_go_to_the_first_class_and_models_do_not_mix() {
 }
 
 #[test]
+fn ties_between_equal_ratios_go_to_the_first_class() {
+    let (features, mut deployment) = (TextFeatures::vocabulary(&["tea", "coffee"]).unwrap(), Deployment::pair());
+    let queries = documents(&features, &["tea", "coffee tea", &"tea ".repeat(50)]);
+    for (max_count, repeats) in [(9, 1), (9, 2), (1000, 6), (1 << 30, 4)] {
+        // Each word has the probability 1/2 in both classes.
+        let (schema, both) =
+            (TextSchema::new(&["a", "b"], &features, 1, max_count).unwrap(), "tea coffee ".repeat(repeats));
+        for [wordy, empty] in [["a", "b"], ["b", "a"]] {
+            let model = trained(&mut deployment, &schema, &[(wordy, &both), (empty, "")]);
+            assert_eq!(classify(&mut deployment, &model, &queries), ["a"; 3], "{max_count}, {repeats}, {wordy}");
+        }
+    }
+}
+
+#[test]
+fn training_looks_the_same_for_any_number_of_uploads() {
+    let schema = TextSchema::new(&["a", "b"], &TextFeatures::hashed(8).unwrap(), 4, 9).unwrap();
+    let traffic = [1, 4].map(|uploads| {
+        let (mut deployment, mut corpus) = (Deployment::pair(), TextCorpus::new(key(), &schema));
+        for id in strings(0..uploads) {
+            corpus.add(&deployment.roster, &upload(&deployment.owner(0), &schema, &id, &[("a", "word")])).unwrap();
+        }
+        deployment.run(|store| store.train_text(&corpus)).unwrap();
+        deployment.network.traffic()
+    });
+    assert_eq!(traffic[0], traffic[1]);
+}
+
+#[test]
 fn the_largest_counts_and_documents_do_not_wrap() {
     let (features, most) = (TextFeatures::counted(2).unwrap(), MAX_DOCUMENT_WORDS);
     let (schema, mut deployment) =

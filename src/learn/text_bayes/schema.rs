@@ -47,6 +47,14 @@ impl Table {
         MAX_VALUES / self.classes.max(self.buckets)
     }
 
+    /// Fails unless weights and priors of these lengths and ranges make a model for this table.
+    pub fn expect_model(self, [weights, priors]: [(usize, &Range); 2]) -> Result<()> {
+        let lengths = (weights.0, priors.0) == (self.classes * self.buckets, self.classes);
+        ensure!(lengths, Format, "the model does not match its schema");
+        ensure!(weights.1.decimals() == priors.1.decimals(), Format, "the model's weights and priors differ in scale");
+        Ok(())
+    }
+
     pub fn write(self, writer: &mut Writer) {
         writer.size(self.classes).size(self.buckets);
     }
