@@ -58,7 +58,13 @@ fn a_wrong_share_with_none_to_spare_is_an_error() {
 
 #[test]
 fn a_job_survives_a_crash_at_any_point() {
-    for (victim, messages) in [("node 1", 1), ("node 1", 2), ("lead", 1), ("lead", 3), ("lead", 8), ("lead", 25)] {
+    let mut last = 0;
+    let count = |from: &str, _: &str, _: &mut Vec<u8>| {
+        last += usize::from(from == "lead");
+        Fate::Deliver
+    };
+    compare_meddling(&mut three_of_five(), count).unwrap();
+    for (victim, messages) in [("node 1", 1), ("node 1", 2), ("lead", 1), ("lead", 3), ("lead", 8), ("lead", last)] {
         let (mut deployment, mut sent) = (three_of_five(), 0);
         let crash = |from: &str, _: &str, _: &mut Vec<u8>| {
             sent += usize::from(from == victim);
