@@ -320,7 +320,7 @@ fn a_peer_wrongly_thought_gone_is_reset_and_comes_back() {
     assert!(matches!(lead.next_event(), Event::Fault(error) if error.kind() == ErrorKind::PeerGone));
     carry(STORE, &mut store, &mut lead);
     carry(LEAD, &mut lead, &mut store);
-    assert!(matches!(store.next_event(), Event::Failed(error) if error.kind() == ErrorKind::Link));
+    assert!(matches!(drain(&mut store).1, Event::Failed(error) if error.kind() == ErrorKind::Link));
     let mut network = LocalNetwork::new();
     network.add_server(LEAD, lead);
     assert_eq!(run(&mut network, STORE, ping(&duo.store, LEAD)), pong());
