@@ -16,7 +16,7 @@ pub(super) struct Modulus {
     pub degree: usize,
     limbs: usize,
     n: Words,
-    /// −1/N modulo 2^radix.
+    /// −1/N modulo R.
     inverse: Words,
     /// (1 − R) mod N, which turns the complement of a quotient into its negative.
     offset: Words,
@@ -32,17 +32,17 @@ impl Modulus {
         let (lanes, limbs) = (kernel.lanes(), kernel.limbs(moduli[0].capacity()));
         let row = || Words::zero(lanes * limbs);
         let block = || Words::zero(degree * lanes * limbs);
-        let (n, inverse, offset, one) = (row(), Words::zero(lanes), row(), block());
+        let (n, inverse, offset, one) = (row(), row(), row(), block());
         let mut this = Self { kernel, degree, limbs, n, inverse, offset, powers_of_r: Vec::new(), one };
 
-        let (mut n, mut offset, mut r_squared) = (row(), row(), block());
+        let (mut n, mut inverse, mut offset, mut r_squared) = (row(), row(), row(), block());
         let r_bits = limbs * kernel.radix();
         for (index, modulus) in moduli.iter().enumerate() {
             let minus_r = Nat::from(1).sub_mod(&Nat::power_of_two(r_bits).rem(modulus), modulus);
             let (high, low) = Nat::power_of_two(2 * r_bits).div_rem(modulus);
-            let high = (degree == 2).then(|| high.rem(modulus));
+            let (high, minus_inverse) = ((degree == 2).then(|| high.rem(modulus)), negative_inverse(modulus, r_bits));
             for lane in index..if index + 1 == moduli.len() { lanes } else { index + 1 } {
-                this.inverse[lane] = negative_inverse(modulus.field(0, 64)) & u64::MAX >> (64 - kernel.radix());
+                this.write_lane(&mut inverse, lane, &minus_inverse);
                 this.write_lane(&mut n, lane, modulus);
                 this.write_lane(&mut offset, lane, &minus_r);
                 for (row, digit) in r_squared.chunks_mut(lanes * limbs).zip([&low].into_iter().chain(&high)) {
@@ -50,7 +50,7 @@ impl Modulus {
                 }
             }
         }
-        (this.n, this.offset) = (n, offset);
+        (this.n, this.inverse, this.offset) = (n, inverse, offset);
 
         let (mut one, mut powers_of_r) = (r_squared.clone(), vec![r_squared; MAX_INPUT_ROWS]);
         let mut multiplier = Multiplier::new(&this);
@@ -70,10 +70,23 @@ impl Modulus {
         self.one.len()
     }
 
+    pub fn lanes(&self) -> usize {
+        self.kernel.lanes()
+    }
+
+    /// Moves each word's spare bits into the limb above it. Needs a row whose numbers are below R.
+    pub fn carry(&self, row: &mut [u64]) {
+        let (lanes, radix) = (self.lanes(), self.kernel.radix());
+        for word in 0..row.len() - lanes {
+            row[word + lanes] = row[word + lanes].wrapping_add(row[word] >> radix);
+            row[word] &= (1 << radix) - 1;
+        }
+    }
+
     /// Cuts `value` into the limbs of one lane, over as many rows as there are.
-    fn write_lane(&self, rows: &mut [u64], lane: usize, value: &Nat) {
+    pub fn write_lane(&self, rows: &mut [u64], lane: usize, value: &Nat) {
         let radix = self.kernel.radix();
-        for (limb, word) in rows.iter_mut().skip(lane).step_by(self.kernel.lanes()).enumerate() {
+        for (limb, word) in rows.iter_mut().skip(lane).step_by(self.lanes()).enumerate() {
             *word = value.field(limb * radix, radix);
         }
     }
@@ -82,16 +95,20 @@ impl Modulus {
     pub fn read_lane(&self, row: &[u64], lane: usize) -> Nat {
         let radix = self.kernel.radix();
         let mut value = Nat::zero(self.limbs * radix);
-        for (limb, &word) in row.iter().skip(lane).step_by(self.kernel.lanes()).enumerate() {
+        for (limb, &word) in row.iter().skip(lane).step_by(self.lanes()).enumerate() {
             value.set_field(limb * radix, word);
         }
         value
     }
 }
 
-/// −1/n modulo 2⁶⁴, for odd n. n is its own inverse modulo 8, and each Newton step doubles the right bits.
-fn negative_inverse(n: u64) -> u64 {
-    (0..5).fold(n, |x, _| x.wrapping_mul(2u64.wrapping_sub(n.wrapping_mul(x)))).wrapping_neg()
+/// −1/n modulo 2^bits, for odd n. Newton's step x(2 + nx) doubles the bits that are right.
+fn negative_inverse(n: &Nat, bits: usize) -> Nat {
+    if bits == 1 {
+        return Nat::from(1);
+    }
+    let x = negative_inverse(n, bits.div_ceil(2));
+    x.mul(&n.slice(0, bits).mul(&x).wrapping_add(&2.into())).slice(0, bits)
 }
 
 /// One thread's scratch space for products of blocks.
@@ -110,7 +127,7 @@ impl<'m> Multiplier<'m> {
         Self { modulus, low: Words::zero(2 * row), cross: Words::zero(2 * row), quotient: Words::zero(row) }
     }
 
-    /// `x = x·y`.
+    /// `x = x·y`. A `y` of one row stands for the block (y, 0), and saves a fifth of the work.
     pub fn mul(&mut self, x: &mut [u64], y: &[u64]) {
         let (a, b) = x.split_at(self.modulus.row_len());
         self.add_row_product(a, y);
@@ -137,7 +154,7 @@ impl<'m> Multiplier<'m> {
         let bits = values.iter().map(Nat::capacity).max().unwrap_or(1);
         let rows = bits.div_ceil(modulus.limbs * modulus.kernel.radix());
         let mut digits = Words::zero(rows * modulus.row_len());
-        digits[values.len()..modulus.kernel.lanes()].fill(1);
+        digits[values.len()..modulus.lanes()].fill(1);
         for (lane, value) in values.iter().enumerate() {
             modulus.write_lane(&mut digits, lane, value);
         }
@@ -152,17 +169,23 @@ impl<'m> Multiplier<'m> {
     pub fn enter_one_plus(&mut self, x: &mut [u64], multiples: &[Nat]) {
         let modulus = self.modulus;
         x.fill(0);
-        x[..modulus.kernel.lanes()].fill(1);
         for (lane, multiple) in multiples.iter().enumerate() {
             modulus.write_lane(&mut x[modulus.row_len()..], lane, multiple);
         }
+        self.one_plus(x);
+    }
+
+    /// Turns the rows (0, m) into the block for 1 + mN, for any m below R.
+    pub fn one_plus(&mut self, x: &mut [u64]) {
+        let modulus = self.modulus;
+        x[..modulus.lanes()].fill(1);
         self.mul(x, &modulus.powers_of_r[0]);
     }
 
     /// Divides out R, leaving a ≤ N and b ≤ N + 1 with a + bN ≡ x.
     pub fn leave(&mut self, x: &mut [u64]) {
         let mut plain_one = Words::zero(x.len());
-        plain_one[..self.modulus.kernel.lanes()].fill(1);
+        plain_one[..self.modulus.lanes()].fill(1);
         self.mul(x, &plain_one);
     }
 

@@ -232,10 +232,6 @@ impl Nat {
         self.rem(modulus).0.invert_odd_mod(&odd).into_option().map(Self)
     }
 
-    pub fn is_safe_prime_vartime(&self) -> bool {
-        crypto_primes::is_prime(crypto_primes::Flavor::Safe, &self.0)
-    }
-
     fn non_zero(&self) -> Zeroizing<NonZero<BoxedUint>> {
         Zeroizing::new(self.0.to_nz().expect("a divisor is not zero"))
     }

@@ -38,8 +38,9 @@ impl Ring {
                 multiplier.square(out);
             }
             multiplier.fill_geometric(&mut table, self.block(x, block), out);
-            let entry = |digit: usize| &table[digit / 2 * self.modulus.block_len()..][..self.modulus.block_len()];
-            out.copy_from_slice(steps.first().copied().flatten().map_or(&self.modulus.one, entry));
+            let modulus = multiplier.modulus;
+            let entry = |digit: usize| &table[digit / 2 * modulus.block_len()..][..modulus.block_len()];
+            out.copy_from_slice(steps.first().copied().flatten().map_or(&modulus.one, entry));
             for &step in steps.iter().skip(1) {
                 multiplier.square(out);
                 if let Some(digit) = step {
@@ -75,7 +76,7 @@ impl Multiplier<'_> {
         let (modulus, window) = (self.modulus, window_bits(bits));
         let mut table = Words::zero(out.len() << window);
         self.fill_geometric(&mut table, &modulus.one, base);
-        let (mut digits, mut entry) = (Words::zero(modulus.kernel.lanes()), Words::zero(out.len()));
+        let (mut digits, mut entry) = (Words::zero(modulus.lanes()), Words::zero(out.len()));
         let mut look_up = |found: &mut [u64], place| {
             digits
                 .iter_mut()

@@ -4,9 +4,9 @@ use std::sync::LazyLock;
 
 use zeroize::Zeroizing;
 
-use super::Nat;
-use super::kernel::{self, Words};
+use super::kernel::{Kernels, Words, are_lone};
 use super::montgomery::{Modulus, Multiplier};
+use super::{Nat, Ring};
 use crate::base::threads::spread;
 use crate::base::{Rng, threads};
 
@@ -14,6 +14,8 @@ use crate::base::{Rng, threads};
 const SIEVE_BOUND: usize = 1 << 21;
 /// Candidates sieved at once: about twice as many as it takes to hold a 1536-bit safe prime.
 const WINDOW: usize = 1 << 20;
+/// A composite passes each round of Miller and Rabin's test with a chance of at most 1/4.
+const ROUNDS: usize = 64;
 /// A public modulus may have no factor below this.
 pub(crate) const SMALL_FACTOR_BOUND: usize = 1 << 16;
 
@@ -41,7 +43,7 @@ pub(crate) fn has_small_factor_public(n: &Nat) -> bool {
 
 /// Those odd candidates, all of one capacity, for which 2^(n−1) ≡ 1. Every prime is among them.
 pub(crate) fn passing_fermat(candidates: &[Nat]) -> Vec<&Nat> {
-    let kernel = kernel::chosen();
+    let kernel = if are_lone(candidates.len()) { Kernels::chosen().lone } else { Kernels::chosen().batch };
     let groups = spread(candidates.chunks(kernel.lanes()), |group| {
         let modulus = Modulus::new(kernel, group, 1);
         let exponents: Vec<_> = group.iter().map(|n| n.wrapping_sub(&1.into())).collect();
@@ -56,6 +58,27 @@ pub(crate) fn passing_fermat(candidates: &[Nat]) -> Vec<&Nat> {
     groups.concat()
 }
 
+/// Miller and Rabin's test of an odd number above 2. Unlike a library's, it leaves no copy of `n` unwiped.
+pub(crate) fn is_prime(n: &Nat, rng: &mut Rng) -> bool {
+    let (ring, minus_one) = (Ring::modulo(n), n.wrapping_sub(&1.into()));
+    let twos = (1..n.capacity()).find(|&place| n.bit(place).to_bool()).expect("n is above 2");
+    let bases: Vec<_> = (0..ROUNDS).map(|_| Nat::random(2 * n.capacity(), rng)).collect();
+    let mut powers = ring.pow(&ring.enter(&bases), &n.slice(twos, n.capacity()), n.capacity());
+    let mut passed: Vec<_> = ring.leave(&powers).iter().map(Nat::is_one).collect();
+    for _ in 0..twos {
+        passed.iter_mut().zip(ring.leave(&powers)).for_each(|(passed, power)| *passed |= power.equals(&minus_one));
+        powers = ring.mul(&powers, &powers);
+    }
+    passed.iter().all(|passed| passed.to_bool())
+}
+
+/// Whether a large p and (p − 1)/2 are both prime. Given the second, Fermat's test proves the first (Pocklington).
+pub(crate) fn is_safe_prime(p: &Nat, rng: &mut Rng) -> bool {
+    p.rem_word(12) == 11
+        && !passing_fermat(std::slice::from_ref(p)).is_empty()
+        && is_prime(&p.slice(1, p.capacity()), rng)
+}
+
 /// A random prime p with (p − 1)/2 prime. Its top two bits are set, so a product of two has `2·bits` bits.
 pub(crate) fn safe_prime(bits: usize, rng: &mut Rng) -> Nat {
     let primes = odd_primes_below(SIEVE_BOUND);
@@ -64,11 +87,11 @@ pub(crate) fn safe_prime(bits: usize, rng: &mut Rng) -> Nat {
         start.set_field(bits - 2, 0b11);
         start.set_field(0, 0b11);
         let offsets = sieve(&start, &primes);
-        for round in offsets.chunks(2 * kernel::chosen().lanes() * threads().min(64)) {
+        for round in offsets.chunks(2 * Kernels::chosen().batch.lanes() * threads().min(64)) {
             let candidates: Vec<_> =
                 round.iter().map(|&offset| start.wrapping_add(&u128::from(offset).into())).collect();
             for p in passing_fermat(&candidates) {
-                if p.bits() == bits && !passing_fermat(&[p.slice(1, bits)]).is_empty() && p.is_safe_prime_vartime() {
+                if p.bits() == bits && !passing_fermat(&[p.slice(1, bits)]).is_empty() && is_safe_prime(p, rng) {
                     return p.clone();
                 }
             }

@@ -1,7 +1,7 @@
 //! Batches of residues modulo N or N², spread over lanes and threads.
 
 use super::Nat;
-use super::kernel::{self, Kernel, Words};
+use super::kernel::{Kernels, Words, are_lone};
 use super::montgomery::{Modulus, Multiplier};
 use super::nat::Choice;
 use crate::base::threads::spread;
@@ -11,11 +11,12 @@ const PRODUCTS_PER_JOB: usize = 128;
 
 /// The integers modulo an odd N, or modulo its square.
 pub(crate) struct Ring {
-    pub(super) modulus: Modulus,
+    batch: Modulus,
+    lone: Modulus,
     n: Nat,
 }
 
-/// Elements of one [`Ring`], in the form that its kernel works on.
+/// Elements of one [`Ring`], in the form that the kernel for their number works on.
 #[derive(Clone)]
 pub(crate) struct Residues {
     words: Words,
@@ -31,16 +32,22 @@ impl Residues {
 impl Ring {
     /// Modulo `n`.
     pub fn modulo(n: &Nat) -> Self {
-        Self::on(kernel::chosen(), n, 1)
+        Self::on(Kernels::chosen(), n, 1)
     }
 
     /// Modulo `n²`.
     pub fn modulo_square(n: &Nat) -> Self {
-        Self::on(kernel::chosen(), n, 2)
+        Self::on(Kernels::chosen(), n, 2)
     }
 
-    pub(super) fn on(kernel: &'static dyn Kernel, n: &Nat, degree: usize) -> Self {
-        Self { modulus: Modulus::new(kernel, std::slice::from_ref(n), degree), n: n.clone() }
+    pub(super) fn on(kernels: Kernels, n: &Nat, degree: usize) -> Self {
+        let on = |kernel| Modulus::new(kernel, std::slice::from_ref(n), degree);
+        Self { batch: on(kernels.batch), lone: on(kernels.lone), n: n.clone() }
+    }
+
+    /// The form that a batch of `len` takes.
+    pub(super) fn modulus(&self, len: usize) -> &Modulus {
+        if are_lone(len) { &self.lone } else { &self.batch }
     }
 
     /// The residues of any integers up to four times as long as N.
@@ -57,7 +64,7 @@ impl Ring {
 
     /// The least integer for each residue.
     pub fn leave(&self, x: &Residues) -> Vec<Nat> {
-        self.map_digits(x, |low, high| match self.modulus.degree {
+        self.map_digits(x, |low, high| match self.batch.degree {
             1 => low,
             _ => high.mul(&self.n).wrapping_add(&low),
         })
@@ -65,7 +72,7 @@ impl Ring {
 
     /// `read(x mod N, ⌊x / N⌋)` for each residue.
     pub fn map_digits<T: Send>(&self, x: &Residues, read: impl Fn(Nat, Nat) -> T + Sync) -> Vec<T> {
-        let (modulus, lanes) = (&self.modulus, self.lanes());
+        let (modulus, lanes) = (self.modulus(x.len), self.modulus(x.len).lanes());
         let per_job = PRODUCTS_PER_JOB / 4 * lanes;
         let jobs = spread((0..x.len).step_by(per_job), |start| {
             let (mut multiplier, mut plain) = (Multiplier::new(modulus), modulus.one.clone());
@@ -106,15 +113,15 @@ impl Ring {
 
     /// `y[i]` where `choices[i]` is true, else `x[i]`.
     pub fn select(&self, x: &Residues, y: &Residues, choices: &[Choice]) -> Residues {
-        self.build(x.len, 1, |_, block, out| {
-            let (mut both, mut index) = (Words::zero(2 * out.len()), Words::zero(self.lanes()));
+        self.build(x.len, 1, |multiplier, block, out| {
+            let (mut both, mut index) = (Words::zero(2 * out.len()), Words::zero(multiplier.modulus.lanes()));
             both[..out.len()].copy_from_slice(self.block(x, block));
             both[out.len()..].copy_from_slice(self.block(y, block));
             index
                 .iter_mut()
                 .zip(self.lanes_of(choices, block))
                 .for_each(|(index, choice)| *index = choice.to_u8().into());
-            self.modulus.kernel.select(out, &both, &index);
+            multiplier.modulus.kernel.select(out, &both, &index);
         })
     }
 
@@ -160,9 +167,9 @@ impl Ring {
     }
 
     fn assemble<'x>(&self, len: usize, source: impl Fn(usize) -> Option<(&'x Residues, usize)> + Sync) -> Residues {
-        let lanes = self.lanes();
-        self.build(len, 1, |_, block, out| {
-            out.copy_from_slice(&self.modulus.one);
+        let lanes = self.modulus(len).lanes();
+        self.build(len, 1, |multiplier, block, out| {
+            out.copy_from_slice(&multiplier.modulus.one);
             for (lane, index) in (block * lanes..len).take(lanes).enumerate() {
                 if let Some((x, place)) = source(index) {
                     out.iter_mut()
@@ -182,10 +189,11 @@ impl Ring {
         products: usize,
         fill: impl Fn(&mut Multiplier, usize, &mut [u64]) + Sync,
     ) -> Residues {
-        let (block_len, per_job) = (self.modulus.block_len(), PRODUCTS_PER_JOB.div_ceil(products.max(1)));
-        let mut words = Words::zero(len.div_ceil(self.lanes()) * block_len);
+        let modulus = self.modulus(len);
+        let (block_len, per_job) = (modulus.block_len(), PRODUCTS_PER_JOB.div_ceil(products.max(1)));
+        let mut words = Words::zero(len.div_ceil(modulus.lanes()) * block_len);
         spread(words.chunks_mut(per_job * block_len).enumerate(), |(job, blocks)| {
-            let mut multiplier = Multiplier::new(&self.modulus);
+            let mut multiplier = Multiplier::new(modulus);
             for (block, out) in (job * per_job..).zip(blocks.chunks_mut(block_len)) {
                 fill(&mut multiplier, block, out);
             }
@@ -193,21 +201,20 @@ impl Ring {
         Residues { words, len }
     }
 
-    pub(super) fn lanes(&self) -> usize {
-        self.modulus.kernel.lanes()
-    }
-
     pub(super) fn block<'x>(&self, x: &'x Residues, block: usize) -> &'x [u64] {
-        &x.words[block * self.modulus.block_len()..][..self.modulus.block_len()]
+        let block_len = self.modulus(x.len).block_len();
+        &x.words[block * block_len..][..block_len]
     }
 
     /// The limbs of one element.
     pub(super) fn limbs<'x>(&self, x: &'x Residues, index: usize) -> impl Iterator<Item = u64> + use<'x> {
-        self.block(x, index / self.lanes()).iter().copied().skip(index % self.lanes()).step_by(self.lanes())
+        let lanes = self.modulus(x.len).lanes();
+        self.block(x, index / lanes).iter().copied().skip(index % lanes).step_by(lanes)
     }
 
     /// Those of a batch's items that go with one block.
     pub(super) fn lanes_of<'x, T>(&self, items: &'x [T], block: usize) -> &'x [T] {
-        &items[block * self.lanes()..items.len().min((block + 1) * self.lanes())]
+        let lanes = self.modulus(items.len()).lanes();
+        &items[block * lanes..items.len().min((block + 1) * lanes)]
     }
 }

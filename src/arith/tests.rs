@@ -1,30 +1,31 @@
 //! Every kernel against num-bigint-dig, at the size of every key and of its factors.
 
 use std::io::Write;
+use std::ops::Range;
 
 use num_bigint_dig::prime::probably_prime;
 use num_bigint_dig::{BigUint, ModInverse};
 use num_traits::{One, Zero};
 
-use super::kernel::{self, Kernel};
+use super::kernel::Kernels;
 use super::nat::Choice;
 use super::*;
 use crate::base::Rng;
 
 #[test]
 fn portable_kernel_matches_the_oracle() {
-    check_kernel(kernel::all()[0].unwrap());
+    check_kernel(Kernels::all()[0].unwrap());
 }
 
 #[test]
 fn ifma_kernel_on_emulated_lanes_matches_the_oracle() {
-    check_kernel(kernel::all()[1].unwrap());
+    check_kernel(Kernels::all()[1].unwrap());
 }
 
 #[test]
 fn ifma_kernel_on_this_cpu_matches_the_oracle() {
-    match kernel::all()[2] {
-        Some(kernel) => check_kernel(kernel),
+    match Kernels::all()[2] {
+        Some(kernels) => check_kernel(kernels),
         // Written past the harness, which would hide it.
         None => writeln!(
             std::io::stderr(),
@@ -34,14 +35,14 @@ fn ifma_kernel_on_this_cpu_matches_the_oracle() {
     }
 }
 
-fn check_kernel(kernel: &'static dyn Kernel) {
+fn check_kernel(kernels: Kernels) {
     let mut rng = Rng::seeded(1);
     for bits in [1024, 1536, 2048, 3072, 4096] {
         let top = BigUint::one() << (bits - 1);
         let random = Nat::random(bits, &mut rng).to_public() | &top | BigUint::one();
         for (n, long_exponents) in [(random, true), (&top + 1u8, false), (&top + &top - 1u8, false)] {
             for degree in [1, 2] {
-                let ring = Ring::on(kernel, &Nat::from_public(&n), degree);
+                let ring = Ring::on(kernels, &Nat::from_public(&n), degree);
                 let modulus = if degree == 1 { n.clone() } else { &n * &n };
                 let mut values = vec![BigUint::zero(), BigUint::one(), &n - 1u8, n.clone(), &modulus - 1u8];
                 values.push((BigUint::one() << (4 * bits)) - 1u8);
@@ -50,6 +51,9 @@ fn check_kernel(kernel: &'static dyn Kernel) {
                 case.products();
                 case.powers(if long_exponents { 400 } else { 20 }, &mut rng);
                 case.inverses();
+                if degree == 2 {
+                    case.fixed_base(if long_exponents { bits / 2 } else { 20 }, &mut rng);
+                }
             }
         }
     }
@@ -66,36 +70,55 @@ impl Case {
         self.ring.enter(&values.iter().map(Nat::from_public).collect::<Vec<_>>())
     }
 
+    /// Checks `compute` on all values side by side, and on three at a time, which go one by one.
     #[track_caller]
-    fn expect(&self, found: &Residues, right: impl Fn(usize, &BigUint) -> BigUint) {
-        let found: Vec<_> = self.ring.leave(found).iter().map(Nat::to_public).collect();
+    fn expect(
+        &self,
+        compute: impl Fn(&Residues, Range<usize>) -> Residues,
+        right: impl Fn(usize, &BigUint) -> BigUint,
+    ) {
         let right: Vec<_> = self.values.iter().enumerate().map(|(i, x)| right(i, x) % &self.modulus).collect();
-        assert_eq!(found, right);
+        for part in [0..9, 0..3, 3..6, 6..9] {
+            let found = self.ring.leave(&compute(&self.enter(&self.values[part.clone()]), part.clone()));
+            assert_eq!(found.iter().map(Nat::to_public).collect::<Vec<_>>(), right[part]);
+        }
     }
 
     fn products(&self) {
-        let (ring, x, last) = (&self.ring, self.enter(&self.values), self.values.len() - 1);
-        let reversed = ring.gather_public(&x, x.len(), |i| last - i);
-        self.expect(&x, |_, x| x.clone());
-        self.expect(&ring.mul(&x, &reversed), |i, x| x * &self.values[last - i]);
+        let (ring, all, last) = (&self.ring, self.enter(&self.values), self.values.len() - 1);
+        let reversed = |part: Range<usize>| ring.gather_public(&all, part.len(), |i| last - part.start - i);
+        self.expect(|x, _| x.clone(), |_, x| x.clone());
+        self.expect(|x, part| ring.mul(x, &reversed(part)), |i, x| x * &self.values[last - i]);
         let choices: Vec<_> = (0..=last).map(|i| Choice::from_u8_lsb((i % 3 == 0).into())).collect();
-        self.expect(&ring.select(&x, &reversed, &choices), |i, _| {
-            self.values[if i % 3 == 0 { last - i } else { i }].clone()
-        });
+        self.expect(
+            |x, part| ring.select(x, &reversed(part.clone()), &choices[part]),
+            |i, _| self.values[if i % 3 == 0 { last - i } else { i }].clone(),
+        );
     }
 
     fn powers(&self, bits: usize, rng: &mut Rng) {
-        let (ring, x) = (&self.ring, self.enter(&self.values));
+        let ring = &self.ring;
         let mut exponents: Vec<_> = self.values.iter().map(|_| Nat::random(bits, rng)).collect();
         exponents[6] = Nat::from(0);
         exponents[7] = Nat::from_public(&((BigUint::one() << bits) - 1u8));
         let power = |x: &BigUint, e: usize| x.modpow(&exponents[e].to_public(), &self.modulus);
-        self.expect(&ring.pow_each(&x, &exponents, bits), |i, x| power(x, i));
-        self.expect(&ring.pow(&x, &exponents[0], bits), |_, x| power(x, 0));
-        self.expect(&ring.pow_public(&x, &exponents[1].to_public()), |_, x| power(x, 1));
-        self.expect(&ring.pow_public(&x, &BigUint::zero()), |_, _| BigUint::one());
-        let base = &self.values[8];
-        self.expect(&Comb::new(ring, &Nat::from_public(base), bits).pow(ring, &exponents), |i, _| power(base, i));
+        self.expect(|x, part| ring.pow_each(x, &exponents[part], bits), |i, x| power(x, i));
+        self.expect(|x, _| ring.pow(x, &exponents[0], bits), |_, x| power(x, 0));
+        self.expect(|x, _| ring.pow_public(x, &exponents[1].to_public()), |_, x| power(x, 1));
+        self.expect(|x, _| ring.pow_public(x, &BigUint::zero()), |_, _| BigUint::one());
+    }
+
+    fn fixed_base(&self, bits: usize, rng: &mut Rng) {
+        let base = (0u8..).map(|step| &self.values[8] + step).find(|x| x.mod_inverse(&self.modulus).is_some()).unwrap();
+        let (ring, comb) = (&self.ring, Comb::new(&self.ring, &Nat::from_public(&base), bits));
+        let all_ones = Nat::from_public(&((BigUint::one() << bits) - 1u8));
+        let exponents = [all_ones, Nat::from(0), Nat::from(1), Nat::random(bits, rng)];
+        let right: Vec<_> = exponents.iter().map(|x| base.modpow(&x.to_public(), &self.modulus)).collect();
+        for count in [2, 4] {
+            assert!(
+                ring.leave(&comb.pow(ring, &exponents[..count])).iter().map(Nat::to_public).eq(right[..count].to_vec())
+            );
+        }
     }
 
     fn inverses(&self) {
@@ -113,7 +136,8 @@ impl Case {
 fn lanes_may_have_different_moduli() {
     let mut rng = Rng::seeded(2);
     let moduli: Vec<_> = (0..5).map(|_| Nat::random(1024, &mut rng).to_public() | BigUint::one()).collect();
-    for kernel in kernel::all().into_iter().flatten().filter(|kernel| kernel.lanes() > 1) {
+    for kernel in Kernels::all().into_iter().flatten().map(|kernels| kernels.batch).filter(|kernel| kernel.lanes() > 1)
+    {
         let modulus = montgomery::Modulus::new(kernel, &moduli.iter().map(Nat::from_public).collect::<Vec<_>>(), 1);
         let (mut multiplier, mut x) = (montgomery::Multiplier::new(&modulus), modulus.one.clone());
         let value = Nat::random(1500, &mut rng);
@@ -131,4 +155,14 @@ fn safe_primes_are_safe() {
     let p = primes::safe_prime(512, &mut Rng::seeded(3)).to_public();
     assert_eq!(&p >> 510, 3u8.into());
     assert!(probably_prime(&p, 20) && probably_prime(&(&p >> 1), 20));
+}
+
+#[test]
+fn the_prime_test_agrees_with_the_oracle() {
+    let rng = &mut Rng::seeded(4);
+    // A strong pseudoprime to every base up to 37, and a Carmichael number with large factors.
+    let hard = [318_665_857_834_031_151_167_461, 6_000_307 * 12_000_613 * 18_000_919];
+    for n in (1u128 << 100 | 1..).step_by(2).take(200).chain(hard) {
+        assert_eq!(primes::is_prime(&n.into(), rng), probably_prime(&n.into(), 20), "{n}");
+    }
 }

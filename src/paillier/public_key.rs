@@ -47,7 +47,7 @@ impl FixedBase {
         let symbol = jacobi(&base.clone().into(), &n.clone().into());
         ensure!(base < n * n && symbol == 1, InvalidArgument, "the key's base is not a unit of Jacobi symbol 1");
         ensure!(!(&base * &base % n).is_one(), InvalidArgument, "the key's base has order 1 or 2");
-        Ok(Self { value, comb: OnceLock::new() })
+        Ok(Self { value: value.resized(2 * n.bits()), comb: OnceLock::new() })
     }
 
     pub fn pow(&self, key: &PublicKey, exponents: &[Nat]) -> Residues {
@@ -75,6 +75,7 @@ impl PublicKey {
         let g = FixedBase::new(g, &modulus)?;
 
         let mut id = blake3::Hasher::new_derive_key("veilfit key id");
+        id.update(&(modulus.bits() as u64).to_le_bytes());
         id.update(&modulus.to_bytes_le()).update(&g.value.to_public().to_bytes_le());
         let (mod_n, mod_n2) = (Ring::modulo(&n), Ring::modulo_square(&n));
         Ok(Self(Arc::new(Parts { id: KeyId(id.finalize().into()), modulus, n, g, mod_n, mod_n2 })))

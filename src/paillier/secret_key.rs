@@ -73,10 +73,10 @@ impl SecretKey {
     }
 
     /// p′q′, the order of the squares modulo N, where p = 2p′ + 1 and q = 2q′ + 1 are safe primes.
-    pub(super) fn order_of_squares(&self) -> Result<Nat> {
+    pub(super) fn order_of_squares(&self, rng: &mut Rng) -> Result<Nat> {
         let [p, q] = self.factors.each_ref().map(|factor| &factor.p);
         ensure!(
-            p.is_safe_prime_vartime() && q.is_safe_prime_vartime(),
+            primes::is_safe_prime(p, rng) && primes::is_safe_prime(q, rng),
             InvalidArgument,
             "only a key of safe primes can be split"
         );

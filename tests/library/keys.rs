@@ -106,6 +106,9 @@ fn bad_moduli_and_bases_are_refused() {
         refused(PublicKey::from_parts(&key().modulus(), &base.to_bytes_be()), ErrorKind::InvalidArgument, "base");
     }
     assert_eq!(&PublicKey::from_parts(&key().modulus(), &key().generator()).unwrap(), key());
+    let padded = PublicKey::from_parts(&key().modulus(), &[vec![0; 1500], key().generator()].concat()).unwrap();
+    let seven = Plaintexts::from_i64(&Range::integers(0, 9).unwrap(), &[7]).unwrap();
+    assert_eq!(SECRET.decrypt(&padded.encrypt(&seven).unwrap()).unwrap().to_i64().unwrap(), [7]);
 
     let owner = OwnerSecretKey::generate(key()).unwrap().public_key().to_bytes();
     let owner = altered(&owner, |bytes| bytes.iter_mut().rev().zip(wide(&minus)).for_each(|(old, new)| *old = new));

@@ -50,6 +50,12 @@ macro_rules! with_lanes {
         )
     };
 }
+pub(super) use with_lanes;
+
+/// L for a modulus of this many bits: whole tiles.
+pub(super) fn limbs(bits: usize) -> usize {
+    (bits + HEADROOM_BITS).div_ceil(RADIX).next_multiple_of(TILE)
+}
 
 /// Adds `a·x` to a window of ten columns and slides it by one: `next` enters, the lowest is returned.
 #[inline(always)]
@@ -104,7 +110,7 @@ impl<L: Lanes> Kernel for Ifma<L> {
     }
 
     fn limbs(&self, bits: usize) -> usize {
-        (bits + HEADROOM_BITS).div_ceil(RADIX).next_multiple_of(TILE)
+        limbs(bits)
     }
 
     fn add_product(&self, wide: &mut [u64], a: &[u64], b: &[u64]) {

@@ -2,7 +2,7 @@
 //!
 //! A kernel works on several values at once, one in each *lane*. A *row* holds one number per lane,
 //! limb by limb: word `limb · lanes + lane`. With L limbs to a row, R = 2^(L · radix). A *wide* row
-//! has 2L limbs and accumulates products; how it keeps its carries is the kernel's business.
+//! has 2L limbs and accumulates products, with carries left in each word's spare bits.
 
 #[cfg(target_arch = "x86_64")]
 mod avx512;
@@ -10,6 +10,9 @@ mod avx512;
 mod emulated;
 #[cfg(any(test, target_arch = "x86_64"))]
 mod ifma;
+#[cfg(any(test, target_arch = "x86_64"))]
+mod lone;
+mod one_lane;
 mod portable;
 
 use std::ops::{Deref, DerefMut};
@@ -48,7 +51,7 @@ pub(super) trait Kernel: Send + Sync {
     fn add_complement(&self, wide: &mut [u64], quotient: &[u64], offset: &[u64]);
 
     /// Finds the `quotient` below R for which `out = (wide + quotient·n) / R` is whole, and leaves `wide`
-    /// zero. `inverse` is one limb per lane, −1/n modulo 2^radix. Needs `out` to come out below R.
+    /// zero. `inverse` is the row −1/n modulo R. Needs `out` to come out below R.
     fn reduce(&self, out: &mut [u64], wide: &mut [u64], quotient: &mut [u64], n: &[u64], inverse: &[u64]);
 
     /// Gives each lane of `out` that lane of `rows[index[lane]]`, reading all rows.
@@ -59,35 +62,52 @@ pub(super) trait Kernel: Send + Sync {
     fn look_up(&self, out: &mut [u64], table: &[u64], index: &[u64]);
 }
 
-/// The fastest kernel that this CPU has, unless `VEILFIT_KERNEL=portable`.
-pub(super) fn chosen() -> &'static dyn Kernel {
-    static CHOSEN: LazyLock<&dyn Kernel> = LazyLock::new(|| {
-        let allowed = std::env::var_os("VEILFIT_KERNEL").is_none_or(|name| name != "portable");
-        native_ifma().filter(|_| allowed).unwrap_or(&portable::Portable)
-    });
-    *CHOSEN
+/// A kernel for batches and one for lone values, with the same limbs.
+#[derive(Clone, Copy)]
+pub(super) struct Kernels {
+    pub batch: &'static dyn Kernel,
+    pub lone: &'static dyn Kernel,
+}
+
+impl Kernels {
+    const PORTABLE: Self = Self { batch: &portable::Portable, lone: &portable::Portable };
+
+    /// The fastest that this CPU has, unless `VEILFIT_KERNEL=portable`.
+    pub fn chosen() -> Self {
+        static CHOSEN: LazyLock<Kernels> = LazyLock::new(|| {
+            let allowed = std::env::var_os("VEILFIT_KERNEL").is_none_or(|name| name != "portable");
+            Kernels::native_ifma().filter(|_| allowed).unwrap_or(Kernels::PORTABLE)
+        });
+        *CHOSEN
+    }
+
+    fn native_ifma() -> Option<Self> {
+        #[cfg(target_arch = "x86_64")]
+        {
+            static KERNELS: LazyLock<Option<(ifma::Ifma<avx512::Avx512>, lone::Lone<avx512::Avx512>)>> =
+                LazyLock::new(|| avx512::Avx512::detect().map(|lanes| (ifma::Ifma(lanes), lone::Lone(lanes))));
+            KERNELS.as_ref().map(|(batch, lone)| Self { batch, lone })
+        }
+        #[cfg(not(target_arch = "x86_64"))]
+        None
+    }
+
+    /// Those to test: portable, IFMA on emulated lanes, and IFMA itself where the CPU has it.
+    #[cfg(test)]
+    pub fn all() -> [Option<Self>; 3] {
+        let emulated = Self { batch: &ifma::Ifma(emulated::Emulated), lone: &lone::Lone(emulated::Emulated) };
+        [Some(Self::PORTABLE), Some(emulated), Self::native_ifma()]
+    }
+}
+
+/// Whether so many values are done sooner one by one than side by side.
+pub(super) fn are_lone(count: usize) -> bool {
+    count <= 3
 }
 
 /// The arithmetic kernel in use: `"ifma"` or `"portable"`.
 pub fn kernel_name() -> &'static str {
-    chosen().name()
-}
-
-fn native_ifma() -> Option<&'static dyn Kernel> {
-    #[cfg(target_arch = "x86_64")]
-    {
-        static KERNEL: LazyLock<Option<ifma::Ifma<avx512::Avx512>>> =
-            LazyLock::new(|| avx512::Avx512::detect().map(ifma::Ifma));
-        KERNEL.as_ref().map(|kernel| kernel as _)
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    None
-}
-
-/// The kernels to test: portable, IFMA on emulated lanes, and IFMA itself where the CPU has it.
-#[cfg(test)]
-pub(super) fn all() -> [Option<&'static dyn Kernel>; 3] {
-    [Some(&portable::Portable), Some(&ifma::Ifma(emulated::Emulated)), native_ifma()]
+    Kernels::chosen().batch.name()
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]

@@ -1,50 +1,53 @@
-//! The kernel for any 64-bit CPU: one lane of 64-bit limbs, with products summed column by column.
+//! The kernel for any 64-bit CPU: one lane of 60-bit limbs, with products summed column by column.
+//!
+//! The four spare bits let 256 products add up in 128 bits, where full limbs would need a third word
+//! and an addition more for each. A column has at most 69.
 
-use subtle::{ConditionallySelectable, ConstantTimeEq};
+use super::{HEADROOM_BITS, Kernel, one_lane};
 
-use super::{HEADROOM_BITS, Kernel, TABLE_ENTRIES};
+const RADIX: usize = 60;
+const LIMB_MASK: u64 = (1 << RADIX) - 1;
 
 pub(super) struct Portable;
 
-/// The 192-bit sum of one column of a product, with the carry from the columns before it.
-#[derive(Default)]
-struct Column {
-    low: u128,
-    high: u64,
+#[inline(always)]
+fn product(a: u64, b: u64) -> u128 {
+    u128::from(a) * u128::from(b)
 }
+
+/// a[0]·b[last] + a[1]·b[last − 1] + …, for slices of one length.
+#[inline(always)]
+fn diagonal(a: &[u64], b: &[u64]) -> u128 {
+    let ((a_fours, a_rest), (b_rest, b_fours)) = (a.as_chunks::<4>(), b.as_rchunks::<4>());
+    let (mut even, mut odd) = (0u128, 0u128);
+    for (&a, &b) in a_rest.iter().zip(b_rest.iter().rev()) {
+        even = even.wrapping_add(product(a, b));
+    }
+    for (a, b) in a_fours.iter().zip(b_fours.iter().rev()) {
+        even = even.wrapping_add(product(a[0], b[3])).wrapping_add(product(a[2], b[1]));
+        odd = odd.wrapping_add(product(a[1], b[2])).wrapping_add(product(a[3], b[0]));
+    }
+    even.wrapping_add(odd)
+}
+
+/// The sum of one column, with the carry from the columns before it.
+#[derive(Default)]
+struct Column(u128);
 
 impl Column {
     #[inline(always)]
-    fn add(&mut self, term: u128) {
-        let (low, carry) = self.low.overflowing_add(term);
-        (self.low, self.high) = (low, self.high.wrapping_add(carry.into()));
-    }
-
-    #[inline(always)]
-    fn add_product(&mut self, a: u64, b: u64) {
-        self.add(u128::from(a) * u128::from(b));
-    }
-
-    /// Adds a[0]·b[last] + a[1]·b[last − 1] + …, for slices of one length.
-    #[inline(always)]
-    fn add_diagonal(&mut self, a: &[u64], b: &[u64]) {
-        for (&a, &b) in a.iter().zip(b.iter().rev()) {
-            self.add_product(a, b);
-        }
+    fn add(&mut self, term: impl Into<u128>) -> &mut Self {
+        self.0 = self.0.wrapping_add(term.into());
+        self
     }
 
     /// Gives up the column's limb and keeps the rest as the next column's carry.
     #[inline(always)]
     fn shift(&mut self) -> u64 {
-        let limb = self.low as u64;
-        (self.low, self.high) = (self.low >> 64 | u128::from(self.high) << 64, 0);
+        let limb = self.0 as u64 & LIMB_MASK;
+        self.0 >>= RADIX;
         limb
     }
-}
-
-/// All ones if the two are equal, else zero.
-fn mask(entry: usize, index: u64) -> u64 {
-    u64::conditional_select(&0, &u64::MAX, (entry as u64).ct_eq(&index))
 }
 
 impl Kernel for Portable {
@@ -57,25 +60,21 @@ impl Kernel for Portable {
     }
 
     fn radix(&self) -> usize {
-        64
+        RADIX
     }
 
     fn limbs(&self, bits: usize) -> usize {
-        (bits + HEADROOM_BITS).div_ceil(64)
+        (bits + HEADROOM_BITS).div_ceil(RADIX)
     }
 
     fn add_product(&self, wide: &mut [u64], a: &[u64], b: &[u64]) {
-        let (lower, upper) = wide.split_at_mut(a.len());
+        let ((lower, upper), b) = (wide.split_at_mut(a.len()), &b[..a.len()]);
         let mut column = Column::default();
         for (k, limb) in lower.iter_mut().enumerate() {
-            column.add((*limb).into());
-            column.add_diagonal(&a[..=k], &b[..=k]);
-            *limb = column.shift();
+            *limb = column.add(*limb).add(diagonal(&a[..=k], &b[..=k])).shift();
         }
         for (k, limb) in upper.iter_mut().enumerate() {
-            column.add((*limb).into());
-            column.add_diagonal(&a[k + 1..], &b[k + 1..]);
-            *limb = column.shift();
+            *limb = column.add(*limb).add(diagonal(&a[k + 1..], &b[k + 1..])).shift();
         }
     }
 
@@ -84,64 +83,39 @@ impl Kernel for Portable {
         for (k, limb) in wide.iter_mut().enumerate() {
             let span = &a[(k + 1).saturating_sub(a.len())..(k + 1).min(a.len())];
             let half = span.len() / 2;
-            column.add_diagonal(&span[..half], &span[span.len() - half..]);
-            *limb = column.shift();
-        }
-        for (pair, &limb) in wide.as_chunks_mut::<2>().0.iter_mut().zip(a) {
-            column.add_product(limb, limb);
-            for limb in pair {
-                column.add(u128::from(*limb) << 1);
-                *limb = column.shift();
+            if span.len() % 2 == 1 {
+                column.add(product(span[half], span[half]));
             }
+            *limb = column.add(diagonal(&span[..half], &span[span.len() - half..]) << 1).shift();
         }
     }
 
     fn double(&self, wide: &mut [u64]) {
-        let mut carry = 0;
-        for limb in wide {
-            (*limb, carry) = (*limb << 1 | carry, *limb >> 63);
-        }
+        one_lane::double(wide);
     }
 
     fn add_complement(&self, wide: &mut [u64], quotient: &[u64], offset: &[u64]) {
-        let terms = quotient.iter().zip(offset).map(|(&q, &offset)| u128::from(!q) + u128::from(offset));
-        let mut sum = 0u128;
-        for (limb, term) in wide.iter_mut().zip(terms.chain(std::iter::repeat(0))) {
-            sum = (sum >> 64).wrapping_add(term).wrapping_add((*limb).into());
-            *limb = sum as u64;
-        }
+        one_lane::add_complement(wide, quotient, offset, LIMB_MASK);
     }
 
     fn reduce(&self, out: &mut [u64], wide: &mut [u64], quotient: &mut [u64], n: &[u64], inverse: &[u64]) {
-        let (lower, upper) = wide.split_at_mut(n.len());
+        let ((lower, upper), quotient) = (wide.split_at_mut(n.len()), &mut quotient[..n.len()]);
         let mut column = Column::default();
         for (k, limb) in lower.iter_mut().enumerate() {
-            column.add(std::mem::take(limb).into());
-            column.add_diagonal(&quotient[..k], &n[1..=k]);
-            quotient[k] = (column.low as u64).wrapping_mul(inverse[0]);
-            column.add_product(quotient[k], n[0]);
-            column.shift();
+            column.add(std::mem::take(limb)).add(diagonal(&n[1..=k], &quotient[..k]));
+            quotient[k] = (column.0 as u64).wrapping_mul(inverse[0]) & LIMB_MASK;
+            column.add(product(quotient[k], n[0])).shift();
         }
         for (k, (limb, out)) in upper.iter_mut().zip(out).enumerate() {
-            column.add(std::mem::take(limb).into());
-            column.add_diagonal(&quotient[k + 1..], &n[k + 1..]);
-            *out = column.shift();
+            *out = column.add(std::mem::take(limb)).add(diagonal(&quotient[k + 1..], &n[k + 1..])).shift();
         }
-        debug_assert_eq!(column.low, 0, "the result is below R");
     }
 
     fn select(&self, out: &mut [u64], rows: &[u64], index: &[u64]) {
-        out.fill(0);
-        for (entry, row) in rows.chunks_exact(out.len()).enumerate() {
-            let mask = mask(entry, index[0]);
-            out.iter_mut().zip(row).for_each(|(out, limb)| *out |= limb & mask);
-        }
+        one_lane::select(out, rows, index[0]);
     }
 
     fn look_up(&self, out: &mut [u64], table: &[u64], index: &[u64]) {
-        let masks: [u64; TABLE_ENTRIES] = std::array::from_fn(|entry| mask(entry, index[0]));
-        for (out, limbs) in out.iter_mut().zip(table.as_chunks::<TABLE_ENTRIES>().0) {
-            *out = limbs.iter().zip(&masks).fold(0, |found, (limb, mask)| found | limb & mask);
-        }
+        one_lane::look_up(out, table, index[0]);
     }
 }

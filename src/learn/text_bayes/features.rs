@@ -110,3 +110,16 @@ impl TextFeatures {
         Self::new(buckets, rule)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn buckets_are_those_of_scikit_learn() {
+        let features = TextFeatures::hashed(DEFAULT_BUCKETS).unwrap();
+        let buckets: Vec<_> = features.buckets_of("veil a café x2").unwrap().collect();
+        assert_eq!(buckets, [13211, 10674, 3848, 3104]);
+        assert!(features.buckets_of("加密").unwrap().any(|bucket| bucket == 12863));
+    }
+}
