@@ -8,12 +8,13 @@ MAVEN = mvn --batch-mode --no-transfer-progress -Dcargo.arguments='$(JNI_CARGO)'
 
 .PHONY: test-java lint-java lint-java-native
 
+# The examples' build includes the binding's.
 test-java:
-	$(MAVEN) --file bindings/java test
+	$(MAVEN) --file examples/java test
 
 # The compiler runs with -Xlint:all, -Xdoclint and -Werror.
 lint-java:
-	$(MAVEN) --quiet --file bindings/java test-compile
+	$(MAVEN) --quiet --file examples/java test-compile
 
 lint-java-native:
 	$(CARGO) fmt --check --package veilfit-jni

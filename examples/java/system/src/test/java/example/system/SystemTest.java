@@ -1,0 +1,130 @@
+package example.system;
+
+import static org.junit.jupiter.api.Assertions.*;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The whole system through its script, with a key that any 3 of its 5 servers can use. */
+class SystemTest {
+    private static final Path DATA = Path.of("../../data/text");
+
+    @TempDir
+    Path root;
+
+    @AfterEach
+    void stop() throws Exception {
+        run("stop");
+    }
+
+    @Test
+    void trainingOutlivesANodeAndTheLead() throws Exception {
+        run("start");
+        upload("north");
+        upload("south");
+
+        // While the two plain nodes are paused training cannot end, so both kills are sure to fall inside it.
+        signal("STOP", "node-1");
+        signal("STOP", "node-2");
+        Process training = launch("train");
+        awaitLog("lead-1", "dialled node-1");
+        run("stop", "node-1");
+        awaitLog("store", "node-1 is gone");
+        awaitLog("lead-1", "dialled node-2");
+        run("stop", "lead-1");
+        signal("CONT", "node-2");
+        assertEquals("trained on 2 uploads", output(training, 0));
+        assertTrue(log("store").contains("lead-1 is gone"), log("store"));
+        assertRightLabels();
+
+        run("stop", "node-2");
+        assertTrue(output(launch("train"), 1).contains("too few"));
+        run("start", "node-1");
+        assertRightLabels();
+    }
+
+    @Test
+    void whatTheStoreAcknowledgedOutlivesIt() throws Exception {
+        run("start");
+        assertEquals("stored north/north.tsv", upload("north"));
+        run("stop", "store");
+        Files.writeString(root.resolve("store/.1.draft"), "an upload that was cut short");
+        run("start");
+        assertEquals("north/north.tsv", run("list"));
+        String again = output(launch("upload", "north", DATA.resolve("north.tsv").toString()), 1);
+        assertTrue(again.contains("used before"), again);
+
+        upload("south");
+        assertEquals("trained on 2 uploads", run("train"));
+        run("stop", "store");
+        run("start");
+        assertEquals("north/north.tsv\nsouth/south.tsv", run("list"));
+        assertRightLabels();
+
+        // Restarted while the store is idle.
+        run("stop", "lead-1", "lead-2");
+        run("start", "lead-1");
+        assertRightLabels();
+
+        List<ProcessHandle> servers = new ArrayList<>();
+        for (String name : List.of("store", "lead-1", "node-1", "node-2")) {
+            servers.add(ProcessHandle.of(Long.parseLong(pid(name))).orElseThrow());
+        }
+        run("stop");
+        servers.forEach(server -> assertTrue(server.info().arguments().isEmpty(), "a server still runs"));
+    }
+
+    private String upload(String owner) throws Exception {
+        return run("upload", owner, DATA.resolve(owner + ".tsv").toString());
+    }
+
+    private void assertRightLabels() throws Exception {
+        Path questions = DATA.resolve("asker.tsv");
+        List<String> right = Files.readAllLines(questions).stream().map(line -> line.split("\t")[0]).toList();
+        assertEquals(right, run("classify", "asker", questions.toString()).lines().toList());
+    }
+
+    private Process launch(String... arguments) throws IOException {
+        ProcessBuilder script = new ProcessBuilder("./system.sh", root.toString()).redirectErrorStream(true);
+        script.command().addAll(List.of(arguments));
+        script.environment().put("BITS", "2048");
+        script.environment().put("BUCKETS", "2048");
+        return script.start();
+    }
+
+    private static String output(Process process, int status) throws Exception {
+        int actual = process.waitFor();
+        String output = new String(process.getInputStream().readAllBytes()).strip();
+        assertEquals(status, actual, output);
+        return output;
+    }
+
+    private String run(String... arguments) throws Exception {
+        return output(launch(arguments), 0);
+    }
+
+    private String pid(String server) throws IOException {
+        return Files.readString(root.resolve(server).resolve("pid")).strip();
+    }
+
+    private void signal(String signal, String server) throws Exception {
+        output(new ProcessBuilder("kill", "-" + signal, pid(server)).start(), 0);
+    }
+
+    private String log(String server) throws IOException {
+        return Files.readString(root.resolve(server).resolve("log"));
+    }
+
+    /** The test's time limit ends the wait. */
+    private void awaitLog(String server, String text) throws Exception {
+        while (!log(server).contains(text)) {
+            Thread.sleep(20);
+        }
+    }
+}

@@ -1,0 +1,86 @@
+#!/bin/bash
+# Runs a dealer, a store, four nodes and their owners as separate processes. README.md has the details.
+set -euo pipefail
+
+usage() {
+    cat >&2 <<END
+usage: $0 FOLDER COMMAND
+  setup                   deal a 3-of-5 key, enrol every party, and publish the roster and the schema
+  start [SERVER...]       start these servers, or all, after a setup if FOLDER is new
+  stop [SERVER...]        kill them: they have nothing unsaved
+  upload OWNER FILE       encrypt and upload labelled documents, under the file's name as id
+  list                    show the uploads that the store has
+  train                   train on them
+  classify OWNER FILE     print each document's label
+  demo                    all of that on the sample corpus
+END
+    exit 2
+}
+
+[ $# -ge 2 ] || usage
+here=$(dirname "$(realpath "$0")")
+folder=$(realpath -m "$1") command=$2
+shift 2
+servers=(store lead-1 lead-2 node-1 node-2)
+read -ra owners <<<"${OWNERS:-north south asker}"
+java=(java -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Dfile.encoding=UTF-8 --enable-native-access=ALL-UNNAMED
+    -cp "$here/target/classes:$here/../../../bindings/java/target/*" example.system.Main "$folder")
+
+setup() {
+    mkdir -p "$folder"
+    mkdir "$folder/public"
+    "${java[@]}" deal "${BITS:-3072}" 3 "${servers[@]}"
+    for name in "${servers[@]}"; do "${java[@]}" enrol-server "$name"; done
+    for name in "${owners[@]}"; do "${java[@]}" enrol-owner "$name"; done
+    "${java[@]}" roster "${servers[@]}" "${owners[@]}"
+    "${java[@]}" schema "${BUCKETS:-16384}" "${CLASSES:-cooking,sport,weather}"
+}
+
+# A recorded process id may have passed to another program since.
+running() {
+    [ -e "$folder/$1/pid" ] && [[ $(ps -ww -o args= -p "$(<"$folder/$1/pid")") == *"$folder serve $1" ]]
+}
+
+start() {
+    [ -e "$folder/public" ] || setup
+    local -A started=()
+    for name in "$@"; do
+        running "$name" && continue
+        rm -f "$folder/public/$name.port"
+        "${java[@]}" serve "$name" >>"$folder/$name/log" 2>&1 </dev/null &
+        started[$name]=$!
+        echo $! >"$folder/$name/pid"
+    done
+    for name in "${!started[@]}"; do
+        until [ -e "$folder/public/$name.port" ]; do
+            if ! kill -0 "${started[$name]}" 2>/dev/null; then
+                echo "$name did not start: $(tail -n 1 "$folder/$name/log")" >&2
+                exit 1
+            fi
+            sleep 0.05
+        done
+    done
+}
+
+stop() {
+    for name in "$@"; do
+        running "$name" || continue
+        rm -f "$folder/public/$name.port"
+        kill -KILL "$(<"$folder/$name/pid")"
+        while running "$name"; do sleep 0.05; done
+    done
+}
+
+case $command in
+setup) setup ;;
+start | stop) "$command" "${@:-${servers[@]}}" ;;
+upload | list | train | classify) exec "${java[@]}" "$command" "$@" ;;
+demo)
+    trap 'stop "${servers[@]}"' EXIT
+    start "${servers[@]}"
+    for name in north south; do "${java[@]}" upload "$name" "$here/../../data/text/$name.tsv"; done
+    "${java[@]}" train
+    "${java[@]}" classify asker "$here/../../data/text/asker.tsv"
+    ;;
+*) usage ;;
+esac
