@@ -32,7 +32,7 @@ COMPILE_CXX = $(CXX) -std=c++17 $(WARNINGS) -Iinclude $(CPPFLAGS) $(CXXFLAGS)
 # For programs in build/bin.
 LINK = $(LDFLAGS) -Lbuild/lib -Wl,-rpath,'$$ORIGIN/../lib' -lveilfit -pthread -lm
 
-.PHONY: all demo test test-rust valgrind lint lint-rust header install clean
+.PHONY: all demo test test-rust test-packages valgrind lint lint-rust header install clean
 .DELETE_ON_ERROR:
 
 all: $(LIBRARY)
@@ -44,14 +44,23 @@ build/%.profile:
 	@rm -f build/*.profile && touch $@
 
 # Naming a test gives the dependencies the features that `cargo test` builds them with.
-build/lib/libveilfit.a: $(RUST_SOURCES) build/$(PROFILE).profile
+build/cargo.a: $(RUST_SOURCES) build/$(PROFILE).profile
 	$(CARGO) build --locked --profile $(PROFILE) --lib $(if $(filter dev,$(PROFILE)),--test header)
 	cp $(CARGO_TARGET_DIR)/$(PROFILE:dev=debug)/libveilfit.a $@
 
+# One object whose only global symbols are veilfit_*, so that it cannot clash with another Rust library.
+build/veilfit.o: build/cargo.a
+	$(LD) -r --force-group-allocation -o $@ $< \
+	    $$(readelf -sW $< | awk '$$4 == "FUNC" && $$8 ~ /^veilfit_/ { print "-u", $$8 }')
+	objcopy --wildcard --keep-global-symbol='veilfit_*' --remove-section='.llvm*' $@
+
+build/lib/libveilfit.a: build/veilfit.o
+	rm -f $@ && $(AR) rcs $@ $<
+
 # Linked here because a SONAME set through cargo would pass on to every cdylib that depends on the crate.
-build/lib/libveilfit.so: build/lib/libveilfit.a bindings/c/exports.map
-	$(CC) -shared $(LDFLAGS) -o $@.$(VERSION) -Wl,-soname,$(@F).$(ABI),--version-script=bindings/c/exports.map \
-	    -Wl,--gc-sections,-z,defs,-z,relro,-z,now -Wl,--whole-archive $< -Wl,--no-whole-archive $(SYSTEM_LIBS)
+build/lib/libveilfit.so: build/veilfit.o
+	$(CC) -shared $(LDFLAGS) -o $@.$(VERSION) $< $(SYSTEM_LIBS) \
+	    -Wl,-soname,$(@F).$(ABI),--gc-sections,-z,defs,-z,relro,-z,now
 	ln -sf $(@F).$(VERSION) $@.$(ABI)
 	ln -sf $(@F).$(ABI) $@
 
@@ -92,9 +101,6 @@ clean:
 #
 # They can depend on $(LIBRARY).
 
-TESTS := test-rust
-LINTS := lint-rust
-
 # $(call needs,LANGUAGE,TOOLS,TARGETS) is TARGETS if every tool is on the PATH, and else a note of the skip.
 missing = $(strip $(foreach tool,$1,$(if $(shell command -v $(tool)),,$(tool))))
 needs = $(if $(call missing,$2),skipped/$1/$(firstword $(call missing,$2)),$3)
@@ -104,7 +110,10 @@ define report-skips
 @$(if $(and $(filter skipped/%,$1),$(CI)),echo 'With CI set a skip is a failure.' >&2; exit 1)
 endef
 
+TESTS := test-rust
+LINTS := lint-rust
 include $(sort $(wildcard bindings/*/rules.mk))
+TESTS += test-packages
 
 test: $(filter-out skipped/%,$(TESTS))
 	$(call report-skips,$(TESTS))
@@ -114,6 +123,10 @@ lint: $(filter-out skipped/%,$(LINTS))
 
 test-rust:
 	$(CARGO) test --locked
+
+# STEPS may name some of tests/packages/steps.
+test-packages: $(LIBRARY)
+	+tests/packages/run $(STEPS)
 
 lint-rust:
 	$(CARGO) fmt --check

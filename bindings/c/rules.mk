@@ -25,9 +25,13 @@ build/tests/misuse.c: tests/c/misuse.awk include/veilfit.h
 build/bin/c-tests: $(C_TEST_OBJECTS) build/tests/misuse.c $(filter %.c,$(EXAMPLE_COMMON)) | build/lib/libveilfit.so
 	$(COMPILE_C) -Itests/c -rdynamic -o $@ $^ $(LINK)
 
-test-c: build/bin/c-tests $(C_EXAMPLES)
+build/bin/c-docs: docs/c-api.md tests/c/snippets.awk include/veilfit.h | build/lib/libveilfit.so
+	awk -v language=c -f tests/c/snippets.awk $< | $(COMPILE_C) -o $@ -x c - $(LINK)
+
+test-c: build/bin/c-tests build/bin/c-docs $(C_EXAMPLES)
 	tests/c/exports build/lib/libveilfit.so $(C_TEST_OBJECTS)
 	build/bin/c-tests
+	build/bin/c-docs
 	for example in $(C_EXAMPLES); do $$example >/dev/null || exit; done
 
 # Tables that live as long as the process are not leaks; some are held by interior pointers only.
