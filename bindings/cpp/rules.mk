@@ -1,0 +1,21 @@
+# The C++ tests. The files in tests/cpp make up one program. tests/packages builds examples/cpp.
+
+CPP_TEST_OBJECTS := $(patsubst tests/cpp/%.cpp,build/tests/cpp/%.o,$(wildcard tests/cpp/*.cpp))
+
+.PHONY: test-cpp
+TESTS += $(call needs,C++,$(firstword $(CXX)),test-cpp)
+
+build/tests/cpp/%.o: tests/cpp/%.cpp $(wildcard tests/cpp/*.hpp) examples/cpp/network.hpp $(HEADERS)
+	@mkdir -p $(@D)
+	$(COMPILE_CXX) -Iexamples/cpp -c -o $@ $<
+
+build/bin/cpp-tests: $(CPP_TEST_OBJECTS) | build/lib/libveilfit.so
+	$(COMPILE_CXX) -o $@ $^ $(LINK)
+
+build/bin/cpp-docs: docs/cpp.md tests/c/snippets.awk $(HEADERS) | build/lib/libveilfit.so
+	awk -v language=cpp -f tests/c/snippets.awk $< | $(COMPILE_CXX) -o $@ -x c++ - $(LINK)
+
+test-cpp: build/bin/cpp-tests build/bin/cpp-docs
+	tests/c/exports build/lib/libveilfit.so $(CPP_TEST_OBJECTS)
+	build/bin/cpp-tests
+	build/bin/cpp-docs

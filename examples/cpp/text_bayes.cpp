@@ -1,0 +1,50 @@
+// Naive Bayes on encrypted text. All roles run in this process, but each uses only its own secrets.
+#include <iostream>
+
+#include "network.hpp"
+
+using namespace veilfit;
+
+static Owner enrol_owner(Roster &roster, const std::string &name, const PublicKey &key) {
+    auto identity = Identity::generate();
+    auto secret = OwnerSecretKey::generate(key);
+    roster.add_owner(name, identity.public_identity(), secret.public_key());
+    return Owner(identity, secret, roster);
+}
+
+int main() try {
+    // The dealer splits a key and forgets it. This is the smallest size, which is the quickest to make.
+    auto shares = SecretKey::generate(2048).split(2, 2);
+    auto key = shares[0].public_key();
+
+    auto store_identity = Identity::generate(), lead_identity = Identity::generate();
+    Roster roster(key);
+    roster.add_server("store", VEILFIT_ROLE_STORE, store_identity.public_identity());
+    roster.add_server("lead", VEILFIT_ROLE_LEAD, lead_identity.public_identity());
+    Owner owner = enrol_owner(roster, "owner", key), asker = enrol_owner(roster, "asker", key);
+    TextSchema schema({"cooking", "weather"}, TextFeatures::hashed(1024), /* uploads */ 10, /* count in each */ 1000);
+
+    Store store(store_identity, shares[0], roster);
+    Network network;
+    network.serve("lead", Node(lead_identity, shares[1], roster).serve());
+
+    Documents documents(schema.features());
+    documents.add_texts({"Fry the onions in butter", "小火炖汤", "Heavy rain and wind tonight", "明天有雨"});
+    Bytes upload = text_upload(owner, schema, "first", documents, {"cooking", "cooking", "weather", "weather"});
+
+    TextCorpus corpus(key, schema);
+    corpus.add(roster, upload);
+    TextModel model = network.run("store", train_text(store, corpus));
+
+    const std::vector<std::string> texts = {"More rain tonight", "炖汤"};
+    Documents questions(schema.features());
+    questions.add_texts(texts);
+    Bytes query = text_query(asker, schema, questions);
+    Bytes answer = network.run("store", classify_text(store, model, query));
+
+    auto labels = text_labels(asker, query, answer, texts.size());
+    for (size_t i = 0; i < texts.size(); i++) std::cout << schema.classes()[labels[i]] << ": " << texts[i] << '\n';
+} catch (const Error &error) {
+    std::cerr << "error: " << error.what() << '\n';
+    return 1;
+}
