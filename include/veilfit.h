@@ -1395,6 +1395,17 @@ veilfit_error *veilfit_text_corpus_withdraw(veilfit_text_corpus *corpus,
                                             veilfit_strings **name);
 
 /**
+ * Adds the uploads of a corpus that was summed elsewhere, with its record of used ids. An id that both have
+ * used is refused. Signatures are not checked again, so `other` must come by a trusted route.
+ */
+veilfit_error *veilfit_text_corpus_merge(veilfit_text_corpus *corpus, const veilfit_text_corpus *other);
+
+/**
+ * The shared key.
+ */
+veilfit_error *veilfit_text_corpus_key(const veilfit_text_corpus *corpus, veilfit_public_key **out);
+
+/**
  * Two strings for each upload in the sum, its owner and its id, ordered by owner and id.
  */
 veilfit_error *veilfit_text_corpus_uploads(const veilfit_text_corpus *corpus, veilfit_strings **out);

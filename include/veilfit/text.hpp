@@ -94,6 +94,8 @@ struct TextCorpus : Handle<veilfit_text_corpus, veilfit_text_corpus_free> {
         auto name = detail::strings(veilfit_text_corpus_withdraw, get(), upload.data(), upload.size());
         return {name[0], name[1]};
     }
+    void merge(const TextCorpus &other) { detail::check(veilfit_text_corpus_merge(get(), other.get())); }
+    PublicKey key() const { return detail::make<PublicKey>(veilfit_text_corpus_key, get()); }
     std::vector<UploadId> uploads() const {
         auto names = detail::strings(veilfit_text_corpus_uploads, get());
         std::vector<UploadId> out;

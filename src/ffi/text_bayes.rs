@@ -183,6 +183,29 @@ unsafe fn offer_name(name: *mut *mut veilfit_strings, UploadId { owner, id }: Up
     offer(name, || handle::new(vec![owner, id]));
 }
 
+/// Adds the uploads of a corpus that was summed elsewhere, with its record of used ids. An id that both have
+/// used is refused. Signatures are not checked again, so `other` must come by a trusted route.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn veilfit_text_corpus_merge(
+    corpus: *mut veilfit_text_corpus,
+    other: *const veilfit_text_corpus,
+) -> *mut veilfit_error {
+    guard(|| {
+        // A copy, since the two may be one handle.
+        let other = read!(other).clone();
+        change!(corpus).merge(&other)
+    })
+}
+
+/// The shared key.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn veilfit_text_corpus_key(
+    corpus: *const veilfit_text_corpus,
+    out: *mut *mut veilfit_public_key,
+) -> *mut veilfit_error {
+    give(out, || Ok(read!(corpus).key().clone()))
+}
+
 /// Two strings for each upload in the sum, its owner and its id, ordered by owner and id.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn veilfit_text_corpus_uploads(

@@ -71,7 +71,8 @@ TEST(text_is_classified) {
     Bytes wrong = text_upload(all.owner, corpus.schema(), "wrong", documents, {"sea", "sky"});
     CHECK(corpus.add(all.roster, wrong).owner == "ann");
     corpus.add(all.roster, text_upload(all.owner, schema, "right", documents, {"sky", "sea"}));
-    TextCorpus before = corpus.clone();
+    TextCorpus before(corpus.key(), schema);
+    before.merge(corpus.clone());
     CHECK(corpus.withdraw(wrong).id == "wrong" && before.uploads().size() == 2 && corpus.uploads().at(0).id == "right");
 
     auto model = TextModel::load(key, all.run(train_text(all.store, TextCorpus::load(key, corpus.save()))).save());
