@@ -67,6 +67,7 @@ kinds! {
     16 TEXT_MODEL "a text model",
     17 TEXT_QUERY "a text query",
     18 TABLE_SCHEMA "a table schema",
+    40 KNN_MODEL "a kNN model",
 }
 
 /// The saved form of an object whose body `write` produces.

@@ -1,11 +1,13 @@
 //! The learning systems, and the list of jobs that a node serves.
 
+mod knn;
 mod table;
 mod text_bayes;
 mod uploads;
 
 use std::convert::Infallible;
 
+pub use knn::*;
 pub use table::*;
 pub use text_bayes::*;
 pub use uploads::{Collection, UploadId};

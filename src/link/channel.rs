@@ -28,6 +28,8 @@ pub(super) struct Pair {
     pub peer_identity: PublicIdentity,
     /// The hash of the key id and all servers.
     pub charter: blake3::Hash,
+    /// What an error calls the things that the charter covers.
+    pub terms: &'static str,
 }
 
 impl Pair {

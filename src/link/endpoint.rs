@@ -6,8 +6,8 @@ use std::{fmt, process};
 use super::channel::Pair;
 use super::net::Links;
 use super::peer::Peer;
-use super::{Identity, Net, Role, Roster, Task, lock};
-use crate::base::{Result, ensure, error};
+use super::{Identity, Net, PublicIdentity, Role, Roster, Task, lock};
+use crate::base::{KeyId, Result, ensure, error};
 
 /// A server's links to the others on its roster. Clones share them.
 ///
@@ -21,6 +21,8 @@ struct Server {
     name: String,
     role: Role,
     identity: Identity,
+    /// What both ends of a link must agree on, in the words of an error.
+    terms: &'static str,
     roster: Mutex<Roster>,
     shelf: Mutex<Shelf>,
 }
@@ -36,6 +38,24 @@ struct Shelf {
 impl Endpoint {
     /// The endpoint of the server that `roster` lists under `identity`. The roster needs a store and a lead.
     pub fn new(identity: &Identity, roster: &Roster) -> Result<Self> {
+        Self::on_terms(identity, roster, "rosters or keys")
+    }
+
+    /// One end of a link between two named parties who have no roster. The first opens it, in the store's place.
+    /// Both must give the same `subject`, which an error calls `terms`.
+    pub fn between(
+        identity: &Identity,
+        (subject, terms): (KeyId, &'static str),
+        parties: [(&str, &PublicIdentity); 2],
+    ) -> Result<Self> {
+        let mut roster = Roster::under(subject);
+        for ((name, identity), role) in parties.into_iter().zip([Role::Store, Role::Lead]) {
+            roster.add_server(name, role, identity)?;
+        }
+        Self::on_terms(identity, &roster, terms)
+    }
+
+    fn on_terms(identity: &Identity, roster: &Roster, terms: &'static str) -> Result<Self> {
         let complete = roster.store().is_some() && roster.named(Role::Lead).next().is_some();
         ensure!(complete, InvalidArgument, "a roster needs a store and a lead before links can open");
         let me = roster.servers().find(|server| server.identity == identity.public());
@@ -44,6 +64,7 @@ impl Endpoint {
             name: me.name.clone(),
             role: me.role,
             identity: identity.clone(),
+            terms,
             roster: Mutex::new(roster.clone()),
             shelf: Mutex::new(Shelf { process: process::id(), links: None }),
         }));
@@ -108,6 +129,7 @@ impl Endpoint {
                 identity: self.identity().clone(),
                 peer_identity: server.identity.clone(),
                 charter,
+                terms: self.0.terms,
             };
             Peer::new(pair, self.role(), server.role)
         });

@@ -61,6 +61,12 @@ impl Identity {
         self.0.signing.sign(&self.0.public.digest(purpose, message)).to_bytes()
     }
 
+    /// A secret key that is good for `purpose` alone, and another for each `salt`.
+    pub(crate) fn derive_key(&self, purpose: &str, salt: &[u8; 32]) -> Zeroizing<[u8; 32]> {
+        let mut hasher = Zeroizing::new(blake3::Hasher::new_derive_key("veilfit 1 identity: derived key"));
+        Zeroizing::new(hasher.update(&*self.0.seed).update(salt).update(purpose.as_bytes()).finalize().into())
+    }
+
     pub(super) fn exchange_key(&self) -> &[u8; 32] {
         &self.0.exchange
     }

@@ -116,7 +116,7 @@ impl<T> fmt::Debug for Task<T> {
 }
 
 fn unknown(peer: &str) -> Error {
-    error!(InvalidArgument, "{peer:?} is not another server on the roster")
+    error!(InvalidArgument, "{peer:?} is not a peer of this task")
 }
 
 fn over() -> Error {

@@ -9,19 +9,23 @@ mod bfv;
 mod bits;
 mod compare;
 mod digits;
+mod distances;
 mod gates;
 mod integers;
 mod ln;
 mod masked;
 mod matrix;
+mod network;
 mod ot;
 mod party;
 mod reveal;
+mod select;
 #[cfg(test)]
 mod tests;
 mod transpose;
 
 use bits::Bits;
+pub(crate) use distances::{Axis, EncryptedPoints, HeldPoints, Space};
 pub(crate) use integers::{Shared, pack_integers, unpack_integers};
 pub(crate) use ln::ln_range;
 pub(crate) use masked::Masked;

@@ -178,3 +178,22 @@ fn comparisons_of_32_bits_stay_within_their_bytes() {
     let (less_than, three_way) = (bytes_each(false), bytes_each(true));
     assert!(less_than < 250 && three_way < 750, "{less_than} and {three_way} bytes");
 }
+
+#[test]
+fn the_least_values_vote() {
+    for (columns, classes, k, max) in [(1, 1, 1, 0), (2, 2, 2, 1), (9, 3, 4, 2), (40, 5, 3, 9), (64, 4, 7, 1 << 118)] {
+        let values = samples(0, max, 30 * columns, &mut Rng::seeded(10));
+        let labels: Vec<_> = (0..columns).map(|column| (column * column / 3 % classes) as u128).collect();
+        let found = run(&values, &range(0, max), |mut party, x| {
+            let mine = secret(labels.iter().map(|&label| if party.is_store() { 0 } else { label }));
+            async move { party.commonest_among_least(&x, &mine, classes, k).await }
+        });
+        let right = values.chunks(columns).map(|row| {
+            let mut order: Vec<_> = (0..columns).collect();
+            order.sort_by_key(|&column| row[column]);
+            let votes = |class: &i128| order[..k].iter().filter(|&&column| labels[column] as i128 == *class).count();
+            (0..classes as i128).rev().max_by_key(votes).unwrap()
+        });
+        assert_eq!(found.unwrap(), right.collect::<Vec<_>>(), "{k} of {columns}");
+    }
+}

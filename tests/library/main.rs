@@ -3,6 +3,7 @@
 mod deployment;
 mod faults;
 mod keys;
+mod knn;
 mod numbers;
 mod protocols;
 mod support;

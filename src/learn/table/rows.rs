@@ -147,6 +147,11 @@ impl Rows {
         Ok(())
     }
 
+    /// `cause`, said of a cell that a learner cannot take.
+    pub(crate) fn in_cell(&self, row: usize, column: &Column, cause: &Error) -> Error {
+        in_cell(self.cleared + row, column.name(), cause)
+    }
+
     fn width(&self) -> usize {
         self.schema.columns().len()
     }

@@ -179,6 +179,6 @@ fn tampered(Pair { me, peer, .. }: &Pair) -> Error {
     error!(Link, "a message between {me} and {peer} was forged, altered, repeated, reordered or misrouted").by(peer)
 }
 
-fn mismatch(Pair { peer, .. }: &Pair) -> Error {
-    error!(Link, "the handshake with {peer} failed: the rosters or keys differ, or a message was altered").by(peer)
+fn mismatch(Pair { peer, terms, .. }: &Pair) -> Error {
+    error!(Link, "the handshake with {peer} failed: the {terms} differ, or a message was altered").by(peer)
 }
