@@ -226,6 +226,22 @@ typedef struct veilfit_identity veilfit_identity;
 typedef struct veilfit_key_share veilfit_key_share;
 
 /**
+ * A client's end of its link to one model owner. It runs one task at a time.
+ *
+ * Owned: free it with `veilfit_knn_client_free`.
+ * Threads: any number may use it at once.
+ */
+typedef struct veilfit_knn_client veilfit_knn_client;
+
+/**
+ * A model owner's training set, prepared for any number of clients. The tasks that serve them share it.
+ *
+ * Owned: free it with `veilfit_knn_model_free`.
+ * Threads: immutable, so any number may use it at once.
+ */
+typedef struct veilfit_knn_model veilfit_knn_model;
+
+/**
  * A lead's or a plain node's end of its links.
  *
  * Owned: free it with `veilfit_node_free`. A task that runs goes on.
@@ -1619,6 +1635,88 @@ veilfit_error *veilfit_rows_len(const veilfit_rows *rows, size_t *out);
  * Frees the handle. Accepts NULL.
  */
 void veilfit_rows_free(veilfit_rows *rows);
+
+/**
+ * Encrypts labelled rows, of which the `k` nearest to a query will vote. It refuses a `k` above 1024 or the
+ * number of rows, an empty cell in a numeric column, and a schema whose distances are too wide to be exact.
+ */
+veilfit_error *veilfit_knn_model_new(const veilfit_rows *rows, size_t k, veilfit_knn_model **out);
+
+/**
+ * The schema, which clients need too.
+ */
+veilfit_error *veilfit_knn_model_schema(const veilfit_knn_model *model, veilfit_table_schema **out);
+
+/**
+ * The number of training rows.
+ */
+veilfit_error *veilfit_knn_model_rows(const veilfit_knn_model *model, size_t *out);
+
+/**
+ * The number of neighbours that vote.
+ */
+veilfit_error *veilfit_knn_model_k(const veilfit_knn_model *model, size_t *out);
+
+/**
+ * The task that answers `client`, and nobody else. Calling this is how the owner lets a client in, and freeing
+ * the task shuts it out. The task's peer is named "client".
+ *
+ * A query that fails shows as a fault, and the task goes on. It ends only after `veilfit_task_peer_gone`, with
+ * `VEILFIT_ERROR_PEER_GONE`. Any number of these tasks may run at once.
+ */
+veilfit_error *veilfit_knn_model_serve(const veilfit_knn_model *model,
+                                       const veilfit_identity *owner,
+                                       const veilfit_public_identity *client,
+                                       veilfit_task **out);
+
+/**
+ * The saved form, encrypted so that only `owner` can load it.
+ */
+veilfit_error *veilfit_knn_model_save(const veilfit_knn_model *model,
+                                      const veilfit_identity *owner,
+                                      veilfit_bytes **out);
+
+/**
+ * Loads the saved form of a model that `owner` saved.
+ */
+veilfit_error *veilfit_knn_model_load(const veilfit_identity *owner,
+                                      const uint8_t *bytes,
+                                      size_t len,
+                                      veilfit_knn_model **out);
+
+/**
+ * Frees the handle. Accepts NULL.
+ */
+void veilfit_knn_model_free(veilfit_knn_model *model);
+
+/**
+ * A client that talks to `owner` and nobody else, and only if that has a model with this schema.
+ */
+veilfit_error *veilfit_knn_client_new(const veilfit_identity *identity,
+                                      const veilfit_public_identity *owner,
+                                      const veilfit_table_schema *schema,
+                                      veilfit_knn_client **out);
+
+/**
+ * Asks for each row's label. The task's peer is named "model owner", and learns how many rows there are.
+ *
+ * The first task on a link fetches the encrypted training set. Progress events name the steps "training set",
+ * "distances", "nearest", "vote" and "labels"; the last counts the rows answered.
+ * Result: `veilfit_task_take_knn_labels`.
+ */
+veilfit_error *veilfit_knn_client_classify(const veilfit_knn_client *client,
+                                           const veilfit_rows *queries,
+                                           veilfit_task **out);
+
+/**
+ * Takes the label of each of the `count` rows, as a place in `veilfit_table_schema_labels`.
+ */
+veilfit_error *veilfit_task_take_knn_labels(veilfit_task *task, size_t *out, size_t count);
+
+/**
+ * Frees the handle. Accepts NULL.
+ */
+void veilfit_knn_client_free(veilfit_knn_client *client);
 
 #ifdef __cplusplus
 }  // extern "C"

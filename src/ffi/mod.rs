@@ -31,6 +31,8 @@ mod text_bayes;
 
 mod table;
 
+mod knn;
+
 /// What a file of exports needs.
 mod prelude {
     pub(super) use std::ffi::c_char;

@@ -136,12 +136,7 @@ pub unsafe extern "C" fn veilfit_task_take_signs(
     out: *mut i8,
     count: usize,
 ) -> *mut veilfit_error {
-    fill(out, count, || {
-        let task = change!(task);
-        // With a wrong count, `fill` refuses a copy and the result stays.
-        let signs = task.peek::<Vec<i8>>()?;
-        if signs.len() == count { task.take() } else { Ok(signs.clone()) }
-    })
+    fill(out, count, || change!(task).take_items::<i8>(count))
 }
 
 /// Takes the result of `veilfit_store_ln`: ln x to within 2^-20, with 8 decimals, and 0 where x is not positive.

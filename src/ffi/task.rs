@@ -133,6 +133,12 @@ impl AnyTask {
         self.peek::<T>()?;
         Ok(*self.result.take().and_then(|result| result.downcast().ok()).expect("it was just seen"))
     }
+
+    /// A vector for `fill`. With a wrong `count`, that refuses a copy and the result stays.
+    pub fn take_items<T: Any + Clone>(&mut self, count: usize) -> Result<Vec<T>> {
+        let items = self.peek::<Vec<T>>()?;
+        if items.len() == count { self.take() } else { Ok(items.clone()) }
+    }
 }
 
 /// Does a bounded amount of work and says what comes next.

@@ -5,7 +5,6 @@
 //! which lets nothing out unless the whole subcommand has succeeded.
 
 mod commands;
-#[allow(dead_code, reason = "no subcommand reads tables of features yet")]
 mod dataset;
 mod deployment;
 mod input;

@@ -132,7 +132,9 @@ impl Prepared {
                 }
                 count => {
                     let distances = party.distances_to(&self.encrypted, count).await?;
-                    outline.answer(&mut party, &distances, &self.labels).await.map(drop)
+                    outline.answer(&mut party, &distances, &self.labels).await?;
+                    net.progress("labels", count, count).await;
+                    Ok(())
                 }
             }
         };

@@ -4,6 +4,7 @@ mod calc;
 mod decrypt;
 mod encrypt;
 mod keygen;
+mod knn;
 mod text;
 
 use anyhow::Result;
@@ -38,4 +39,5 @@ commands! {
     decrypt::Decrypt,
     calc::Calc,
     text::Text,
+    knn::Knn,
 }
