@@ -9,6 +9,8 @@ use super::peer::Peer;
 use super::{Identity, Net, PublicIdentity, Role, Roster, Task, lock};
 use crate::base::{KeyId, Result, ensure, error};
 
+const ROSTER_TERMS: &str = "rosters or keys";
+
 /// A server's links to the others on its roster. Clones share them.
 ///
 /// Links open when a task first needs them and stay up for later tasks. An endpoint runs one task
@@ -23,6 +25,8 @@ struct Server {
     identity: Identity,
     /// What both ends of a link must agree on, in the words of an error.
     terms: &'static str,
+    /// Those that it may have links with.
+    peers: Vec<(String, Role, PublicIdentity)>,
     roster: Mutex<Roster>,
     shelf: Mutex<Shelf>,
 }
@@ -38,7 +42,7 @@ struct Shelf {
 impl Endpoint {
     /// The endpoint of the server that `roster` lists under `identity`. The roster needs a store and a lead.
     pub fn new(identity: &Identity, roster: &Roster) -> Result<Self> {
-        Self::on_terms(identity, roster, "rosters or keys")
+        Self::on_terms(identity, roster, ROSTER_TERMS)
     }
 
     /// One end of a link between two named parties who have no roster. The first opens it, in the store's place.
@@ -60,16 +64,49 @@ impl Endpoint {
         ensure!(complete, InvalidArgument, "a roster needs a store and a lead before links can open");
         let me = roster.servers().find(|server| server.identity == identity.public());
         let me = me.ok_or_else(|| error!(Refused, "this identity is not a server on the roster"))?;
+        let others = roster.servers().filter(|server| server.name != me.name);
+        let peers = others.map(|server| (server.name.clone(), server.role, server.identity.clone())).collect();
+        Ok(Self::with_peers(&me.name, me.role, identity, peers, roster.clone(), terms))
+    }
+
+    /// The centre of a star, which answers the link that each spoke opens. A star has no key and no roster:
+    /// its links are bound to `binding`, a hash of whatever its parties must agree on.
+    pub fn hub<'a>(
+        binding: [u8; 32],
+        name: &str,
+        identity: &Identity,
+        spokes: impl Iterator<Item = (&'a str, &'a PublicIdentity)>,
+    ) -> Self {
+        let peers = spokes.map(|(name, identity)| (name.to_owned(), Role::Store, identity.clone())).collect();
+        Self::with_peers(name, Role::Lead, identity, peers, Roster::under(KeyId(binding)), ROSTER_TERMS)
+    }
+
+    /// A point of a star, whose one link is with the hub.
+    pub fn spoke(binding: [u8; 32], name: &str, identity: &Identity, hub: (&str, &PublicIdentity)) -> Self {
+        let peers = vec![(hub.0.to_owned(), Role::Lead, hub.1.clone())];
+        Self::with_peers(name, Role::Store, identity, peers, Roster::under(KeyId(binding)), ROSTER_TERMS)
+    }
+
+    fn with_peers(
+        name: &str,
+        role: Role,
+        identity: &Identity,
+        peers: Vec<(String, Role, PublicIdentity)>,
+        roster: Roster,
+        terms: &'static str,
+    ) -> Self {
+        let (roster, shelf) = (Mutex::new(roster), Mutex::new(Shelf { process: process::id(), links: None }));
         let endpoint = Self(Arc::new(Server {
-            name: me.name.clone(),
-            role: me.role,
+            name: name.to_owned(),
+            role,
             identity: identity.clone(),
             terms,
-            roster: Mutex::new(roster.clone()),
-            shelf: Mutex::new(Shelf { process: process::id(), links: None }),
+            peers,
+            roster,
+            shelf,
         }));
         lock(&endpoint.0.shelf).links = Some(endpoint.no_links());
-        Ok(endpoint)
+        endpoint
     }
 
     /// Adopts a roster with other owners, even while a task runs. The key and the servers must be the same.
@@ -120,18 +157,17 @@ impl Endpoint {
     }
 
     fn no_links(&self) -> Links {
-        let roster = self.roster();
-        let charter = blake3::hash(&roster.charter());
-        let peers = roster.servers().filter(|server| server.name != self.name()).map(|server| {
+        let charter = blake3::hash(&self.roster().charter());
+        let peers = self.0.peers.iter().map(|(name, role, identity)| {
             let pair = Pair {
                 me: self.name().to_owned(),
-                peer: server.name.clone(),
+                peer: name.clone(),
                 identity: self.identity().clone(),
-                peer_identity: server.identity.clone(),
+                peer_identity: identity.clone(),
                 charter,
                 terms: self.0.terms,
             };
-            Peer::new(pair, self.role(), server.role)
+            Peer::new(pair, self.role(), *role)
         });
         Links::new(peers.collect())
     }

@@ -108,11 +108,11 @@ impl PublicIdentity {
         &self.exchange
     }
 
-    pub(super) fn write(&self, writer: &mut Writer) {
+    pub(crate) fn write(&self, writer: &mut Writer) {
         writer.raw(&self.signing).raw(&self.exchange);
     }
 
-    pub(super) fn read(reader: &mut Reader) -> Result<Self> {
+    pub(crate) fn read(reader: &mut Reader) -> Result<Self> {
         let (signing, exchange) = (reader.array()?, reader.array()?);
         let can_sign = VerifyingKey::from_bytes(&signing).is_ok_and(|key| !key.is_weak());
         let times_eight = MontgomeryPoint(exchange).mul_bits_be([true, false, false, false].into_iter());

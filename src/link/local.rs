@@ -60,7 +60,7 @@ pub enum Fate {
     Drop,
     /// It arrives twice.
     Repeat,
-    /// It is lost, and its sender, if a serving task, is removed.
+    /// It is lost, and its sender is removed.
     Crash,
 }
 
@@ -124,30 +124,54 @@ impl LocalNetwork {
     /// Drives `task`, under its roster name, to its end, and the servers until they rest.
     ///
     /// If all wait for each other, as after a lost message, the task is cancelled with an error.
-    pub fn run<T>(&mut self, name: &str, mut task: Task<T>, mut observer: impl FnMut(Observed)) -> Result<T> {
-        ensure!(!self.servers.contains_key(name), Busy, "{name} is already serving on this network");
-        self.removed.remove(name);
-        self.mailboxes.entry(name.to_owned()).or_default();
+    pub fn run<T>(&mut self, name: &str, task: Task<T>, observer: impl FnMut(Observed)) -> Result<T> {
+        self.run_all([(name, task)], observer)?.remove(0)
+    }
+
+    /// As [`run`](Self::run), for several tasks at once. It gives the result of each, in order.
+    ///
+    /// A task that has ended is gone for those that still wait for it.
+    pub fn run_all<'n, T>(
+        &mut self,
+        tasks: impl IntoIterator<Item = (&'n str, Task<T>)>,
+        mut observer: impl FnMut(Observed),
+    ) -> Result<Vec<Result<T>>> {
+        let (mut running, mut names) = (Vec::from_iter(tasks.into_iter().enumerate()), BTreeSet::new());
+        for &(_, (name, _)) in &running {
+            let free = !self.servers.contains_key(name) && names.insert(name);
+            ensure!(free, Busy, "{name} already has a task on this network");
+        }
+        for name in names {
+            self.removed.remove(name);
+            self.mailboxes.entry(name.to_owned()).or_default();
+        }
         self.mailboxes.values_mut().for_each(|mailbox| mailbox.flights = self.traffic.flights);
-        let mut told = BTreeSet::new();
-        let result = loop {
-            let acted = match self.turn(name, &mut task, &mut observer) {
-                Turn::Over(result) => break result,
-                Turn::Idle => false,
-                Turn::Acted | Turn::Crashed => true,
-            };
+        let stuck = || Err(error!(Link, "every server is waiting for a message that will not come"));
+        let (mut results, mut ended, mut told) =
+            (Vec::from_iter(running.iter().map(|_| stuck())), Vec::new(), BTreeSet::new());
+        while !running.is_empty() {
+            let mut acted = false;
+            running.retain_mut(|(place, (name, task))| {
+                let turn = self.turn(name, task, &mut observer);
+                acted |= !matches!(turn, Turn::Idle);
+                results[*place] = match turn {
+                    Turn::Idle | Turn::Acted => return true,
+                    Turn::Crashed => Err(error!(PeerGone, "{name} has crashed").by(name)),
+                    Turn::Over(result) => result,
+                };
+                ended.push(name.to_string());
+                false
+            });
             if self.serve(&mut observer) || acted {
                 continue;
             }
-            let Some(gone) = self.removed.iter().find(|&gone| told.insert(gone.clone())) else {
-                break Err(error!(Link, "every server is waiting for a message that will not come"));
-            };
+            let Some(gone) = self.removed.iter().chain(&ended).find(|&gone| told.insert(gone.clone())) else { break };
             // A name that is not on a task's roster is no concern of that task.
-            _ = task.peer_gone(gone);
+            running.iter_mut().for_each(|(_, (_, task))| _ = task.peer_gone(gone));
             self.servers.values_mut().for_each(|server| _ = server.peer_gone(gone));
-        };
+        }
         while self.serve(&mut observer) {}
-        result
+        Ok(results)
     }
 
     /// Gives each serving task a turn. Returns whether any did something.

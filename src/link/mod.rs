@@ -27,6 +27,7 @@ pub(crate) use endpoint::Endpoint;
 pub use identity::{Identity, PublicIdentity};
 pub use local::{Fate, LocalNetwork, Observed, Traffic};
 pub(crate) use net::Net;
+pub(crate) use roster::expect_party_name;
 pub use roster::{Role, Roster};
 pub use task::{Event, Task};
 pub(crate) use wire::MAX_PACKET_BYTES;

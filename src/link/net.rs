@@ -4,7 +4,7 @@
 //! and none is queued. An operation that is pending is simply tried again.
 
 use std::any::{Any, TypeId};
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 use std::future::poll_fn;
 use std::pin::pin;
 use std::sync::{Arc, Mutex, MutexGuard};
@@ -19,6 +19,7 @@ use crate::base::{Error, Result, ensure, error};
 #[derive(Default)]
 pub(super) struct Links {
     peers: Vec<Peer>,
+    places: HashMap<String, usize>,
     notices: VecDeque<Notice>,
     arrivals: u64,
 }
@@ -30,11 +31,12 @@ enum Notice {
 
 impl Links {
     pub fn new(peers: Vec<Peer>) -> Self {
-        Self { peers, ..Self::default() }
+        let places = peers.iter().map(|peer| peer.name().to_owned()).zip(0..).collect();
+        Self { peers, places, ..Self::default() }
     }
 
     pub fn peer(&mut self, name: &str) -> Option<&mut Peer> {
-        self.peers.iter_mut().find(|peer| peer.name() == name)
+        self.peers.get_mut(*self.places.get(name)?)
     }
 
     fn server(&mut self, name: &str) -> Result<&mut Peer> {
@@ -211,6 +213,14 @@ impl Net {
     pub fn abort(&self, peer: &str, error: &Error) {
         if let Some(peer) = self.links().peer(peer) {
             peer.abort(error);
+        }
+    }
+
+    /// Fails every peer's side of the job with `error`, even where a handshake is only half done.
+    pub fn abort_all(&self, error: &Error) {
+        for peer in &mut self.links().peers {
+            peer.abort(error);
+            peer.abort_candidates(error);
         }
     }
 

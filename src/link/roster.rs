@@ -18,6 +18,11 @@ pub(super) fn is_name(text: &str) -> bool {
     (1..=MAX_NAME_BYTES).contains(&text.len()) && !text.contains(char::is_control)
 }
 
+pub(crate) fn expect_party_name(name: &str) -> Result<()> {
+    ensure!(is_name(name), InvalidArgument, "a name is 1 to {MAX_NAME_BYTES} bytes without control characters");
+    Ok(())
+}
+
 /// What a party does. All but owners are servers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -121,7 +126,7 @@ impl Roster {
 
     /// Checks that a party is new and well named, and files it under its identity.
     fn admit(&mut self, name: &str, role: Role, identity: &PublicIdentity, owner_key: Vec<u8>) -> Result<Arc<Member>> {
-        ensure!(is_name(name), InvalidArgument, "a name is 1 to {MAX_NAME_BYTES} bytes without control characters");
+        expect_party_name(name)?;
         ensure!(self.member(name).is_none(), InvalidArgument, "the roster already has a party named {name}");
         if let Some(holder) = self.name_of(identity) {
             return Err(error!(InvalidArgument, "the identity given for {name} already belongs to {holder}"));

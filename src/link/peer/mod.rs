@@ -200,6 +200,13 @@ impl Peer {
         }
     }
 
+    /// Gives `error` to whoever holds the other end of a handshake that we answered.
+    pub fn abort_candidates(&mut self, error: &Error) {
+        for mut channel in self.candidates.drain(..) {
+            self.outbox.extend(channel.seal(&self.pair, Record::Abort, &write_error(error)).unwrap_or_default());
+        }
+    }
+
     pub fn abort_if_used(&mut self, error: &Error) {
         if self.slots[self.side()].link.as_ref().is_some_and(|link| link.used) {
             self.abort(error);
