@@ -1,4 +1,4 @@
-//! The search for safe primes, and trial division. The search is not constant-time.
+//! The search for primes, and trial division. The search is not constant-time.
 
 use std::sync::LazyLock;
 
@@ -79,13 +79,31 @@ pub(crate) fn is_safe_prime(p: &Nat, rng: &mut Rng) -> bool {
         && is_prime(&p.slice(1, p.capacity()), rng)
 }
 
+/// A random prime that is 3 modulo 4, with its top two bits set.
+pub(crate) fn blum_prime(bits: usize, rng: &mut Rng) -> Nat {
+    let primes = odd_primes_below(1 << 12);
+    loop {
+        let candidates = std::iter::repeat_with(|| candidate(bits, rng));
+        let round: Vec<_> = candidates.filter(|n| residues(n, &primes).all(|(_, rest)| rest != 0)).take(8).collect();
+        if let Some(p) = passing_fermat(&round).into_iter().find(|p| is_prime(p, rng)) {
+            return p.clone();
+        }
+    }
+}
+
+/// A random number that is 3 modulo 4, with its top two bits set.
+fn candidate(bits: usize, rng: &mut Rng) -> Nat {
+    let mut n = Nat::random(bits, rng);
+    n.set_field(bits - 2, 0b11);
+    n.set_field(0, 0b11);
+    n
+}
+
 /// A random prime p with (p − 1)/2 prime. Its top two bits are set, so a product of two has `2·bits` bits.
 pub(crate) fn safe_prime(bits: usize, rng: &mut Rng) -> Nat {
     let primes = odd_primes_below(SIEVE_BOUND);
     loop {
-        let mut start = Nat::random(bits, rng);
-        start.set_field(bits - 2, 0b11);
-        start.set_field(0, 0b11);
+        let start = candidate(bits, rng);
         let offsets = sieve(&start, &primes);
         for round in offsets.chunks(2 * Kernels::chosen().batch.lanes() * threads().min(64)) {
             let candidates: Vec<_> =

@@ -67,6 +67,7 @@ kinds! {
     16 TEXT_MODEL "a text model",
     17 TEXT_QUERY "a text query",
     18 TABLE_SCHEMA "a table schema",
+    30 FEDERATION "a federation",
     40 KNN_MODEL "a kNN model",
 }
 

@@ -11,7 +11,7 @@ use super::range::magnitude;
 use crate::arith::{Comb, Nat, Residues, Ring, primes};
 use crate::base::codec::{Reader, Writer};
 use crate::base::saved::{self, Kind};
-use crate::base::{KeyId, Result, ensure, error};
+use crate::base::{KeyId, Result, Rng, ensure, error};
 
 /// The key size to use unless there is a reason for another.
 pub const DEFAULT_KEY_BITS: usize = 3072;
@@ -149,7 +149,7 @@ impl PublicKey {
         &self.0.n
     }
 
-    pub(super) fn n_public(&self) -> &BigUint {
+    pub(crate) fn n_public(&self) -> &BigUint {
         &self.0.modulus
     }
 
@@ -178,6 +178,12 @@ impl PublicKey {
     /// Adds a plaintext below N to each ciphertext, without refreshing it.
     pub(crate) fn add_plain(&self, ciphertexts: &Residues, plaintexts: &[Nat]) -> Residues {
         self.mod_n2().mul(ciphertexts, &self.mod_n2().one_plus_n_times(plaintexts))
+    }
+
+    /// Encrypts one plaintext below N without the table for g, which costs more than it saves on a key used once.
+    pub(crate) fn encrypt_once(&self, plaintext: &Nat, rng: &mut Rng) -> Residues {
+        let (g, bits) = (self.mod_n2().enter(std::slice::from_ref(&self.g().value)), self.exponent_bits());
+        self.add_plain(&self.mod_n2().pow(&g, &Nat::random(bits, rng), bits), std::slice::from_ref(plaintext))
     }
 
     /// Ciphertexts of the negatives.

@@ -1,4 +1,6 @@
-//! The whole secret key, which only the dealer ever has.
+//! The whole secret key, which only its maker ever has: the dealer, or an organisation of a federation.
+
+use std::sync::Arc;
 
 use zeroize::Zeroizing;
 
@@ -8,10 +10,11 @@ use crate::arith::{Nat, Ring, primes};
 use crate::base::saved::Kind;
 use crate::base::{Result, Rng, ensure, error, redacted};
 
-/// The factors of N. Wiped on drop.
+/// The factors of N. Clones share one copy, which is wiped with the last of them.
+#[derive(Clone)]
 pub struct SecretKey {
     public: PublicKey,
-    factors: [Factor; 2],
+    factors: Arc<[Factor; 2]>,
 }
 redacted!(SecretKey);
 
@@ -44,18 +47,37 @@ impl SecretKey {
         expect_key_size(bits)?;
         let rng = &mut Rng::new()?;
         let (p, q) = (primes::safe_prime(bits / 2, rng), primes::safe_prime(bits / 2, rng));
-        let n = p.mul(&q);
+        Self::from_primes(&p, &q, rng)
+    }
 
-        // g = (−y²)ᴺ generates the N-th residues of Jacobi symbol 1.
-        let (ring, y) = (Ring::modulo_square(&n), Nat::random(2 * bits, rng).rem(&n));
+    /// A new key that one party keeps whole, such as an organisation's. It needs no safe primes, so it is made
+    /// far sooner, but it cannot be split.
+    pub fn generate_unsplittable(bits: usize) -> Result<Self> {
+        expect_key_size(bits)?;
+        let rng = &mut Rng::new()?;
+        let (p, half) = (primes::blum_prime(bits / 2, rng), |prime: &Nat| prime.slice(1, bits / 2));
+        // Short exponents need gcd(p − 1, q − 1) = 2, which makes the units of Jacobi symbol 1 a cyclic group.
+        loop {
+            let q = primes::blum_prime(bits / 2, rng);
+            if half(&q).invert(&half(&p)).is_some() {
+                return Self::from_primes(&p, &q, rng);
+            }
+        }
+    }
+
+    fn from_primes(p: &Nat, q: &Nat, rng: &mut Rng) -> Result<Self> {
+        let n = p.mul(q);
+
+        // g = (−y²)ᴺ generates the N-th residues of Jacobi symbol 1, or without safe primes a large subgroup of them.
+        let (ring, y) = (Ring::modulo_square(&n), Nat::random(2 * n.capacity(), rng).rem(&n));
         let minus_square = ring.enter(&[n.wrapping_sub(&y.mul(&y).rem(&n))]);
         let g = ring.leave(&ring.pow_public(&minus_square, &n.to_public())).remove(0);
-        Self::new(PublicKey::new(n.to_public(), g)?, &p, &q)
+        Self::new(PublicKey::new(n.to_public(), g)?, p, q)
     }
 
     fn new(public: PublicKey, p: &Nat, q: &Nat) -> Result<Self> {
         ensure!(p.mul(q).equals(public.n()).to_bool(), Format, "the key's factors do not multiply to its modulus");
-        Ok(Self { public, factors: [Factor::new(p, q)?, Factor::new(q, p)?] })
+        Ok(Self { public, factors: Arc::new([Factor::new(p, q)?, Factor::new(q, p)?]) })
     }
 
     /// The public key.
@@ -66,10 +88,14 @@ impl SecretKey {
     /// Decrypts any vector under this key, those under an owner's key included.
     pub fn decrypt(&self, ciphertexts: &Ciphertexts) -> Result<Plaintexts> {
         self.public.id().expect(ciphertexts.key().id(), "the vector")?;
-        let integers = self.public.mod_n2().leave(ciphertexts.residues());
-        let [modulo_p, modulo_q] = self.factors.each_ref().map(|factor| factor.decrypt(&integers));
+        ciphertexts.decode(&self.decrypt_integers(&self.public.mod_n2().leave(ciphertexts.residues())))
+    }
+
+    /// The plaintexts, below N, of ciphertexts that have been checked.
+    pub(crate) fn decrypt_integers(&self, ciphertexts: &[Nat]) -> Vec<Nat> {
+        let [modulo_p, modulo_q] = self.factors.each_ref().map(|factor| factor.decrypt(ciphertexts));
         let sums: Vec<_> = modulo_p.iter().zip(&modulo_q).map(|(a, b)| a.add(b)).collect();
-        ciphertexts.decode(&self.public.reduce(&sums))
+        self.public.reduce(&sums)
     }
 
     /// p′q′, the order of the squares modulo N, where p = 2p′ + 1 and q = 2q′ + 1 are safe primes.

@@ -12,6 +12,7 @@ mod opening;
 mod owner;
 mod recipient;
 mod seal;
+mod secure_sum;
 mod store;
 #[cfg(test)]
 mod tests;
@@ -22,6 +23,8 @@ pub(crate) use node::LeadSide;
 pub use node::Node;
 pub use owner::Owner;
 pub(crate) use seal::{Sealed, SealedShares};
+pub(crate) use secure_sum::Terms;
+pub use secure_sum::{Aggregator, Federation, MAX_ORGANISATIONS, Organisation};
 pub use store::Store;
 pub(crate) use store::StoreSide;
 
