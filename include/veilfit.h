@@ -169,6 +169,30 @@ typedef enum {
 } veilfit_role;
 
 /**
+ * The server of a federation. It relays seeds that it cannot read and adds vectors that are masked.
+ *
+ * Owned: free it with `veilfit_aggregator_free`. A task that runs goes on.
+ * Threads: immutable, so any number may use it at once.
+ */
+typedef struct veilfit_aggregator veilfit_aggregator;
+
+/**
+ * A naive Bayes classifier in the clear. It predicts without any other party.
+ *
+ * Owned: free it with `veilfit_bayes_model_free`.
+ * Threads: immutable, so any number may use it at once.
+ */
+typedef struct veilfit_bayes_model veilfit_bayes_model;
+
+/**
+ * The sums that naive Bayes needs of one organisation's rows. It does not grow with them, and is wiped when freed.
+ *
+ * Owned: free it with `veilfit_bayes_tally_free`.
+ * Threads: any number may read it at once; a call that changes it must have it alone.
+ */
+typedef struct veilfit_bayes_tally veilfit_bayes_tally;
+
+/**
  * Bytes made by the library. They are wiped when freed.
  *
  * Owned: free it with `veilfit_bytes_free`.
@@ -210,6 +234,15 @@ typedef struct veilfit_documents veilfit_documents;
 typedef struct veilfit_error veilfit_error;
 
 /**
+ * The server and the organisations of a secure sum, with their identities and keys. A name is 1 to 255 bytes
+ * without control characters. No name, identity or key may appear twice.
+ *
+ * Owned: free it with `veilfit_federation_free`.
+ * Threads: any number may read it at once; a call that changes it must have it alone.
+ */
+typedef struct veilfit_federation veilfit_federation;
+
+/**
  * A party's secret keys for signing and for opening links. They are wiped when nothing uses them any more.
  *
  * Owned: free it with `veilfit_identity_free`.
@@ -248,6 +281,14 @@ typedef struct veilfit_knn_model veilfit_knn_model;
  * Threads: any number may use it at once, but starting a task while another runs gives `VEILFIT_ERROR_BUSY`.
  */
 typedef struct veilfit_node veilfit_node;
+
+/**
+ * One organisation of a federation, with its secrets. Each task has links of its own, so tasks may overlap.
+ *
+ * Owned: free it with `veilfit_organisation_free`. A task that runs goes on.
+ * Threads: immutable, so any number may use it at once.
+ */
+typedef struct veilfit_organisation veilfit_organisation;
 
 /**
  * An owner's secrets, and the roster by which it knows the store. It signs what it sends and needs no link.
@@ -336,7 +377,7 @@ typedef struct veilfit_roster veilfit_roster;
 typedef struct veilfit_rows veilfit_rows;
 
 /**
- * The whole secret key, which only the dealer ever has. It is wiped when freed.
+ * The whole secret key, which only its maker ever has. It is wiped when nothing uses it any more.
  *
  * Owned: free it with `veilfit_secret_key_free`.
  * Threads: immutable, so any number may use it at once.
@@ -1517,6 +1558,115 @@ veilfit_error *veilfit_owner_text_labels(const veilfit_owner *owner,
                                          size_t count);
 
 /**
+ * Makes a key of 2048, 3072 or 4096 bits that one party keeps whole, such as an organisation's. It needs no
+ * safe primes, so it is made far sooner, but it cannot be split.
+ */
+veilfit_error *veilfit_secret_key_generate_unsplittable(size_t bits, veilfit_secret_key **out);
+
+/**
+ * A federation with this server and no organisations yet.
+ */
+veilfit_error *veilfit_federation_new(const char *server,
+                                      const veilfit_public_identity *identity,
+                                      veilfit_federation **out);
+
+/**
+ * Adds an organisation, up to 1000. A run needs three or more. The order of adding makes no difference.
+ */
+veilfit_error *veilfit_federation_add(veilfit_federation *federation,
+                                      const char *name,
+                                      const veilfit_public_identity *identity,
+                                      const veilfit_public_key *key);
+
+/**
+ * The server's name, then the organisations' names, sorted bytewise.
+ */
+veilfit_error *veilfit_federation_names(const veilfit_federation *federation, veilfit_strings **out);
+
+/**
+ * The identity of the server or of an organisation.
+ */
+veilfit_error *veilfit_federation_identity(const veilfit_federation *federation,
+                                           const char *name,
+                                           veilfit_public_identity **out);
+
+/**
+ * An organisation's key.
+ */
+veilfit_error *veilfit_federation_key(const veilfit_federation *federation, const char *name, veilfit_public_key **out);
+
+/**
+ * The saved form, the same for equal federations. It is not signed, so it must reach each party by a trusted
+ * route, or be checked there against identities that did.
+ */
+veilfit_error *veilfit_federation_save(const veilfit_federation *federation, veilfit_bytes **out);
+
+/**
+ * Loads the saved form, and checks every key in it.
+ */
+veilfit_error *veilfit_federation_load(const uint8_t *bytes, size_t len, veilfit_federation **out);
+
+/**
+ * Frees the handle. Accepts NULL.
+ */
+void veilfit_federation_free(veilfit_federation *federation);
+
+/**
+ * The organisation that `federation` lists under `identity` and `key`. This is its consent to that roster: it
+ * takes part in no run under any other.
+ */
+veilfit_error *veilfit_organisation_new(const veilfit_identity *identity,
+                                        const veilfit_secret_key *key,
+                                        const veilfit_federation *federation,
+                                        veilfit_organisation **out);
+
+/**
+ * One string: its name in the federation.
+ */
+veilfit_error *veilfit_organisation_name(const veilfit_organisation *organisation, veilfit_strings **out);
+
+/**
+ * Adds `values` to those of every other organisation, element by element, and gives the exact sum. All must
+ * give the same range and length. The task's only peer is the server.
+ * Result: `veilfit_task_take_sum`.
+ */
+veilfit_error *veilfit_organisation_sum(const veilfit_organisation *organisation,
+                                        const veilfit_plaintexts *values,
+                                        veilfit_task **out);
+
+/**
+ * Frees the handle. Accepts NULL.
+ */
+void veilfit_organisation_free(veilfit_organisation *organisation);
+
+/**
+ * The server that `federation` lists under `identity`.
+ */
+veilfit_error *veilfit_aggregator_new(const veilfit_identity *identity,
+                                      const veilfit_federation *federation,
+                                      veilfit_aggregator **out);
+
+/**
+ * Serves one `veilfit_organisation_sum` of `count` values in `range`, and gives the sum too. If an organisation
+ * drops out, the run ends for everyone with an error that names it.
+ * Result: `veilfit_task_take_sum`.
+ */
+veilfit_error *veilfit_aggregator_sum(const veilfit_aggregator *aggregator,
+                                      const veilfit_range *range,
+                                      size_t count,
+                                      veilfit_task **out);
+
+/**
+ * Frees the handle. Accepts NULL.
+ */
+void veilfit_aggregator_free(veilfit_aggregator *aggregator);
+
+/**
+ * Takes the result of a secure sum. Its range is the inputs' range times the number of organisations.
+ */
+veilfit_error *veilfit_task_take_sum(veilfit_task *task, veilfit_plaintexts **out);
+
+/**
  * A column of numbers, with up to 100 decimals. Counted in steps, its bounds must be below 2^63 in magnitude.
  * A double is rounded to the range's decimals. Text with more decimals is refused, unless `rounds` is set.
  */
@@ -1635,6 +1785,85 @@ veilfit_error *veilfit_rows_len(const veilfit_rows *rows, size_t *out);
  * Frees the handle. Accepts NULL.
  */
 void veilfit_rows_free(veilfit_rows *rows);
+
+/**
+ * No rows yet. For each label, a tally has one sum, three for each numeric column and one for each category; a
+ * schema that needs more than 4,194,304 is refused.
+ */
+veilfit_error *veilfit_bayes_tally_new(const veilfit_table_schema *schema, veilfit_bayes_tally **out);
+
+/**
+ * Counts a batch of labelled rows, which the caller may then clear. Empty cells are skipped.
+ */
+veilfit_error *veilfit_bayes_tally_add(veilfit_bayes_tally *tally, const veilfit_rows *rows);
+
+/**
+ * The number of rows counted.
+ */
+veilfit_error *veilfit_bayes_tally_rows(const veilfit_bayes_tally *tally, uint64_t *out);
+
+/**
+ * Frees the handle. Accepts NULL.
+ */
+void veilfit_bayes_tally_free(veilfit_bayes_tally *tally);
+
+/**
+ * Trains with the other organisations on the rows tallied so far, which may be none. The run starts only if all
+ * parties have the tally's schema. The task's only peer is the server.
+ * Result: `veilfit_task_take_bayes_model`.
+ */
+veilfit_error *veilfit_organisation_train_bayes(const veilfit_organisation *organisation,
+                                                const veilfit_bayes_tally *tally,
+                                                veilfit_task **out);
+
+/**
+ * Serves one `veilfit_organisation_train_bayes` under this schema, and gives the model too.
+ * Result: `veilfit_task_take_bayes_model`.
+ */
+veilfit_error *veilfit_aggregator_train_bayes(const veilfit_aggregator *aggregator,
+                                              const veilfit_table_schema *schema,
+                                              veilfit_task **out);
+
+/**
+ * Takes the result of federated training.
+ */
+veilfit_error *veilfit_task_take_bayes_model(veilfit_task *task, veilfit_bayes_model **out);
+
+/**
+ * The schema.
+ */
+veilfit_error *veilfit_bayes_model_schema(const veilfit_bayes_model *model, veilfit_table_schema **out);
+
+/**
+ * Writes the likeliest label of each of the `count` rows, as a place in `veilfit_table_schema_labels`.
+ */
+veilfit_error *veilfit_bayes_model_predict(const veilfit_bayes_model *model,
+                                           const veilfit_rows *rows,
+                                           size_t *out,
+                                           size_t count);
+
+/**
+ * Writes, for each row in turn, the probability of each of the schema's labels. `count` is rows times labels.
+ */
+veilfit_error *veilfit_bayes_model_probabilities(const veilfit_bayes_model *model,
+                                                 const veilfit_rows *rows,
+                                                 double *out,
+                                                 size_t count);
+
+/**
+ * One string: the JSON form. Loading it gives the very same model.
+ */
+veilfit_error *veilfit_bayes_model_to_json(const veilfit_bayes_model *model, veilfit_strings **out);
+
+/**
+ * Loads `len` bytes of the JSON form.
+ */
+veilfit_error *veilfit_bayes_model_from_json(const char *json, size_t len, veilfit_bayes_model **out);
+
+/**
+ * Frees the handle. Accepts NULL.
+ */
+void veilfit_bayes_model_free(veilfit_bayes_model *model);
 
 /**
  * Encrypts labelled rows, of which the `k` nearest to a query will vote. It refuses a `k` above 1024 or the

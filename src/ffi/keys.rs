@@ -7,7 +7,7 @@ use super::plaintexts::{veilfit_plaintexts, veilfit_range};
 use super::prelude::*;
 use crate::{KeyShare, Partial, PublicKey, SecretKey};
 
-/// The whole secret key, which only the dealer ever has. It is wiped when freed.
+/// The whole secret key, which only its maker ever has. It is wiped when nothing uses it any more.
 ///
 /// Owned: free it with `veilfit_secret_key_free`.
 /// Threads: immutable, so any number may use it at once.

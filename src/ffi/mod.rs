@@ -29,8 +29,10 @@ mod text_features;
 
 mod text_bayes;
 
+mod secure_sum;
 mod table;
 
+mod federated_bayes;
 mod knn;
 
 /// What a file of exports needs.

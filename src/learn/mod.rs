@@ -1,5 +1,6 @@
 //! The learning systems, and the list of jobs that a node serves.
 
+mod federated_bayes;
 mod knn;
 mod table;
 mod text_bayes;
@@ -7,6 +8,7 @@ mod uploads;
 
 use std::convert::Infallible;
 
+pub use federated_bayes::*;
 pub use knn::*;
 pub use table::*;
 pub use text_bayes::*;

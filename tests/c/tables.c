@@ -1,35 +1,54 @@
-/* Table schemas and rows. */
+/* The table schema, and rows checked against it. */
 #include <math.h>
 
 #include "support.h"
 
-static veilfit_table_schema *new_schema(void) {
-    const veilfit_column *columns[] = {
-        NEW(column, column_numeric, "heat", NEW(range, range_parse, "30", "45", 1), false),
-        NEW(column, column_categorical, "cough", TEXTS("wet", "dry"))};
-    return NEW(table_schema, table_schema_new, columns, 2, TEXTS("well", "ill"));
-}
+static const char CLINIC[] = "{\"labels\": [\"well\", \"ill\"], \"columns\": ["
+                             "{\"name\": \"heat\", \"min\": 30, \"max\": 45, \"decimals\": 1},"
+                             "{\"name\": \"cough\", \"categories\": [\"none\", \"dry\"]}]}";
 
-TEST(a_table_schema_survives_json_and_saving) {
-    const char *json = veilfit_strings_get(NEW(strings, table_schema_to_json, new_schema()), 0);
+TEST(a_table_schema_is_the_same_from_columns_and_from_json) {
+    veilfit_column *heat = NEW(column, column_numeric, "heat", NEW(range, range_parse, "30", "45", 1), false);
+    veilfit_column *cough = NEW(column, column_categorical, "cough", TEXTS("none", "dry"));
     veilfit_table_schema *schema =
-        RELOADED(table_schema, NEW(table_schema, table_schema_from_json, json, strlen(json)));
+        NEW(table_schema, table_schema_new, ARRAY(const veilfit_column *, heat, cough), TEXTS("well", "ill"));
+    const char *json = veilfit_strings_get(NEW(strings, table_schema_to_json, schema), 0);
+    const char *sources[] = {CLINIC, json};
+    for (int i = 0; i < 2; i++) {
+        veilfit_table_schema *read = NEW(table_schema, table_schema_from_json, sources[i], strlen(sources[i]));
+        CHECK(same_bytes(NEW(bytes, table_schema_save, read), NEW(bytes, table_schema_save, schema)));
+    }
+
+    schema = RELOADED(table_schema, schema);
     CHECK(are_texts(NEW(strings, table_schema_labels, schema), TEXTS("ill", "well")));
     CHECK(are_texts(NEW(strings, table_schema_columns, schema), TEXTS("heat", "cough")));
-    CHECK(are_texts(NEW(strings, table_schema_categories, schema, 1), TEXTS("wet", "dry")));
+    CHECK(are_texts(NEW(strings, table_schema_categories, schema, 1), TEXTS("none", "dry")));
     CHECK(are_texts(NEW(strings, range_bounds, NEW(range, table_schema_range, schema, 0)), TEXTS("30.0", "45.0")));
-    CHECK(!NEW(range, table_schema_range, schema, 1));
-    veilfit_range *out;
-    REFUSED(INVALID_ARGUMENT, "no column", veilfit_table_schema_range(schema, 2, &out));
+    CHECK(veilfit_strings_len(NEW(strings, table_schema_categories, schema, 0)) == 0);
+    CHECK(NEW(range, table_schema_range, schema, 1) == NULL);
+
+    veilfit_strings *none;
+    REFUSED(INVALID_ARGUMENT, "no column at position 2", veilfit_table_schema_categories(schema, 2, &none));
+    REFUSED(INVALID_ARGUMENT, "named twice",
+            veilfit_table_schema_new(ARRAY(const veilfit_column *, heat, heat), TEXTS("a"), &schema));
+    REFUSED(FORMAT, "not a schema", veilfit_table_schema_from_json(CLINIC, sizeof CLINIC - 2, &schema));
 }
 
 TEST(a_batch_of_rows_is_added_whole_or_not_at_all) {
-    veilfit_rows *rows = NEW(rows, rows_new, new_schema());
-    OK(veilfit_rows_add_text(rows, TEXTS("39.5", "dry"), TEXTS("ill")));
-    OK(veilfit_rows_add_double(rows, ARRAY(double, 36.6, NAN), TEXTS("well")));
-    REFUSED(INVALID_ARGUMENT, "whole number of rows", veilfit_rows_add_double(rows, ARRAY(double, 36.6), NULL, 0));
-    REFUSED(RANGE, "heat", veilfit_rows_add_text(rows, TEXTS("37", "wet", "99", "wet"), TEXTS("well", "ill")));
-    CHECK(GET(size_t, rows_len, rows) == 2);
+    veilfit_rows *rows = NEW(rows, rows_new, NEW(table_schema, table_schema_from_json, CLINIC, sizeof CLINIC - 1));
+    OK(veilfit_rows_add_text(rows, TEXTS("36.6", "none", "", "dry"), TEXTS("well", "ill")));
+    OK(veilfit_rows_add_double(rows, ARRAY(double, 39.123, NAN), TEXTS("ill")));
+
+    const veilfit_error *error = REFUSED(RANGE, "row 5, column \"heat\"",
+                                         veilfit_rows_add_double(rows, ARRAY(double, 37, 0, 46, 0), TEXTS("ill", "ill")));
+    CHECK(veilfit_error_index(error) == 4);
+    REFUSED(RANGE, "column \"cough\"", veilfit_rows_add_text(rows, TEXTS("37", "wet"), TEXTS("ill")));
+    REFUSED(INVALID_ARGUMENT, "whole number of rows", veilfit_rows_add_text(rows, TEXTS("37"), TEXTS("ill")));
+    REFUSED(INVALID_ARGUMENT, "2 labels for 1 rows", veilfit_rows_add_text(rows, TEXTS("37", ""), TEXTS("ill", "ill")));
+    REFUSED(INVALID_ARGUMENT, "every row", veilfit_rows_add_text(rows, TEXTS("37", "wet"), NULL, 0));
+    CHECK(GET(size_t, rows_len, rows) == 3);
+
     OK(veilfit_rows_clear(rows));
-    CHECK(GET(size_t, rows_len, rows) == 0);
+    OK(veilfit_rows_add_text(rows, TEXTS("37", "wet"), NULL, 0));
+    CHECK(GET(size_t, rows_len, rows) == 1);
 }

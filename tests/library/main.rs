@@ -2,6 +2,7 @@
 
 mod deployment;
 mod faults;
+mod federated;
 mod keys;
 mod knn;
 mod numbers;

@@ -46,12 +46,18 @@ impl Running {
 impl Network {
     /// Drives the task of the party `name` to its end, under a progress bar.
     pub fn run<T>(&mut self, title: &str, name: &str, task: Task<T>) -> Result<T> {
+        Ok(self.run_all(title, vec![(name, task)])?.remove(0))
+    }
+
+    /// As [`Self::run`], for several parties at once. If any fails, so does this, with the first one's error.
+    pub fn run_all<T>(&mut self, title: &str, tasks: Vec<(&str, Task<T>)>) -> Result<Vec<T>> {
         let progress = Progress::new(title);
-        Ok(self.servers.run(name, task, |observed| match observed {
+        let results = self.servers.run_all(tasks, |observed| match observed {
             Observed::Progress { step, done, total, .. } => progress.show(step, done, total),
             Observed::Fault { error, .. } => self.faults.push(format!("warning: {error}")),
             Observed::Message { .. } => (),
-        })?)
+        })?;
+        Ok(results.into_iter().collect::<veilfit::Result<_>>()?)
     }
 
     /// Counts one flight of messages that need no link, such as uploads, by their lengths.

@@ -106,6 +106,11 @@ impl Serialize for TableSchema {
 
 impl<'de> Deserialize<'de> for TableSchema {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
-        SchemaForm::deserialize(deserializer)?.schema().map_err(serde::de::Error::custom)
+        let form = SchemaForm::deserialize(deserializer)?;
+        // The model's other lists go by position, so sorting here would mislabel them.
+        if !form.labels.is_sorted() {
+            return Err(serde::de::Error::custom("the labels are not sorted bytewise"));
+        }
+        form.schema().map_err(serde::de::Error::custom)
     }
 }

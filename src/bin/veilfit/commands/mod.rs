@@ -3,6 +3,7 @@
 mod calc;
 mod decrypt;
 mod encrypt;
+mod federated;
 mod keygen;
 mod knn;
 mod text;
@@ -39,5 +40,6 @@ commands! {
     decrypt::Decrypt,
     calc::Calc,
     text::Text,
+    federated::Federated,
     knn::Knn,
 }
