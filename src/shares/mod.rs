@@ -7,10 +7,12 @@
 mod adder;
 mod bfv;
 mod bits;
+mod columns;
 mod compare;
 mod digits;
 mod distances;
 mod gates;
+mod hamming;
 mod integers;
 mod ln;
 mod masked;
@@ -25,6 +27,7 @@ mod tests;
 mod transpose;
 
 use bits::Bits;
+pub(crate) use columns::Columns;
 pub(crate) use distances::{Axis, EncryptedPoints, HeldPoints, Space};
 pub(crate) use integers::{Shared, pack_integers, unpack_integers};
 pub(crate) use ln::ln_range;

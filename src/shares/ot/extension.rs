@@ -18,7 +18,7 @@ use crate::shares::transpose::transpose;
 use crate::shares::{Secret, secret};
 
 /// Words of each row worked on at once, so that all rows stay in cache.
-const TILE: usize = 128;
+pub(super) const TILE: usize = 128;
 /// A row's length in memory. It is no power of two, or all rows would share a few cache sets.
 const STRIDE: usize = TILE + 8;
 /// Words of each row that make a job worth a thread.
@@ -28,6 +28,36 @@ const MESSAGE_BYTES: usize = GROUPS * 8;
 
 fn encrypt(cipher: &Aes128Enc, blocks: &mut [u128]) {
     cipher.encrypt_blocks(aes::Block::cast_slice_from_core_mut(cast_slice_mut(blocks)));
+}
+
+pub(super) fn cipher(key: &u128) -> Aes128Enc {
+    Aes128Enc::new(&key.to_le_bytes().into())
+}
+
+/// Writes one group's four `rows` and returns its sum u, for up to a tile of `words` from the even word `start`.
+#[inline]
+pub(super) fn fold_streams<'s, 'r>(
+    ciphers: &[Aes128Enc],
+    start: u64,
+    words: usize,
+    scratch: &'s mut [u128],
+    rows: impl DoubleEndedIterator<Item = &'r mut [u64]>,
+) -> &'s [u64] {
+    let blocks = words.div_ceil(2);
+    for (cipher, stream) in ciphers.iter().zip(scratch.chunks_mut(blocks)) {
+        stream.iter_mut().zip(start / 2..).for_each(|(block, counter)| *block = counter.into());
+        encrypt(cipher, stream);
+    }
+    // Row b sums the upper half of the streams left; folding that half onto the lower drops bit b.
+    let mut streams: &mut [u64] = cast_slice_mut(&mut scratch[..SEEDS * blocks]);
+    for row in rows.rev() {
+        let (lower, upper) = streams.split_at_mut(streams.len() / 2);
+        row[..words].copy_from_slice(&upper[..words]);
+        upper.chunks(2 * blocks).skip(1).for_each(|stream| xor_into(row, stream));
+        xor_into(lower, upper);
+        streams = lower;
+    }
+    &streams[..words]
 }
 
 /// What both roles have: a stream for each seed, and the hash.
@@ -47,7 +77,6 @@ struct Scratch {
 
 impl Streams {
     fn new(seeds: &[u128]) -> Self {
-        let cipher = |key: &u128| Aes128Enc::new(&key.to_le_bytes().into());
         Self { ciphers: seeds.iter().map(cipher).collect(), permutation: cipher(&0), used: 0 }
     }
 
@@ -68,24 +97,11 @@ impl Streams {
         mut finish: impl FnMut(usize, &[u64], &mut [u64]),
     ) {
         let words = columns.len() / 64;
-        let blocks = words.div_ceil(2);
         for (group, (ciphers, rows)) in
             self.ciphers.chunks(SEEDS).zip(scratch.rows.chunks_mut(GROUP_BITS * STRIDE)).enumerate()
         {
-            for (cipher, stream) in ciphers.iter().zip(scratch.streams.chunks_mut(blocks)) {
-                stream.iter_mut().zip(start / 2..).for_each(|(block, counter)| *block = counter.into());
-                encrypt(cipher, stream);
-            }
-            // Row b sums the upper half of the streams left; folding that half onto the lower drops bit b.
-            let mut streams: &mut [u64] = cast_slice_mut(&mut scratch.streams[..SEEDS * blocks]);
-            for row in rows.chunks_mut(STRIDE).rev() {
-                let (lower, upper) = streams.split_at_mut(streams.len() / 2);
-                row[..words].copy_from_slice(&upper[..words]);
-                upper.chunks(2 * blocks).skip(1).for_each(|stream| xor_into(row, stream));
-                xor_into(lower, upper);
-                streams = lower;
-            }
-            finish(group, &streams[..words], rows);
+            let sum = fold_streams(ciphers, start, words, &mut scratch.streams, rows.chunks_mut(STRIDE));
+            finish(group, sum, rows);
         }
         let (low, high) = scratch.rows.split_at_mut(64 * STRIDE);
         transpose(low, STRIDE, words);
@@ -121,7 +137,7 @@ impl Scratch {
     }
 }
 
-fn xor_into(sum: &mut [u64], words: &[u64]) {
+pub(super) fn xor_into(sum: &mut [u64], words: &[u64]) {
     sum.iter_mut().zip(words).for_each(|(sum, word)| *sum ^= word);
 }
 

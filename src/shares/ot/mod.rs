@@ -6,6 +6,7 @@
 mod base;
 mod extension;
 mod seeds;
+mod selection;
 
 use extension::{Chooser, Sender};
 
@@ -46,7 +47,7 @@ impl Party {
     async fn set_up_transfers(&mut self) -> Result<Transfers> {
         let delta = zeroize::Zeroizing::new(u128::from_le_bytes(self.rng.array()));
         let base = self.base_transfers(!*delta).await?;
-        let (all_seeds, sums) = seeds::grow(&base.offered, &mut self.rng);
+        let (all_seeds, sums) = seeds::grow([&base.offered[0], &base.offered[1]], &mut self.rng);
         let sums = self
             .exchange(sums)
             .await?

@@ -26,7 +26,7 @@ fn sum(nodes: &[u128]) -> u128 {
 }
 
 /// The chooser's seeds, and the sums for the sender.
-pub(super) fn grow(pads: &[Secret<u128>; 2], rng: &mut Rng) -> (Secret<u128>, Vec<u8>) {
+pub(super) fn grow(pads: [&[u128]; 2], rng: &mut Rng) -> (Secret<u128>, Vec<u8>) {
     let (mut seeds, mut sums) = (rng.vec::<u128>(GROUPS * SEEDS), Vec::new());
     for (group, tree) in seeds.chunks_mut(SEEDS).enumerate() {
         for level in 0..GROUP_BITS {
