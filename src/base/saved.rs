@@ -69,6 +69,10 @@ kinds! {
     18 TABLE_SCHEMA "a table schema",
     30 FEDERATION "a federation",
     40 KNN_MODEL "a kNN model",
+    50 BASKET_SCHEMA "a basket schema",
+    51 BASKET_UPLOAD "an upload of baskets",
+    52 BASKET_COLLECTION "a collection of baskets",
+    53 FREQUENT_ITEMSETS "a list of frequent itemsets",
 }
 
 /// The saved form of an object whose body `write` produces.

@@ -1,6 +1,7 @@
 //! The learning systems, and the list of jobs that a node serves.
 
 mod federated_bayes;
+mod itemsets;
 mod knn;
 mod table;
 mod text_bayes;
@@ -9,6 +10,7 @@ mod uploads;
 use std::convert::Infallible;
 
 pub use federated_bayes::*;
+pub use itemsets::*;
 pub use knn::*;
 pub use table::*;
 pub use text_bayes::*;
@@ -35,5 +37,6 @@ async fn lead(job: Job, side: LeadSide) -> Result<()> {
         Job::Deliver => side.deliver().await,
         Job::TrainText => side.train_text().await,
         Job::ClassifyText => side.classify_text().await,
+        Job::MineItemsets => side.mine_itemsets().await,
     }
 }

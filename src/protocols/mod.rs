@@ -59,4 +59,5 @@ jobs! {
     Deliver = 5,
     TrainText = 6,
     ClassifyText = 7,
+    MineItemsets = 50,
 }

@@ -3,6 +3,7 @@
 mod deployment;
 mod faults;
 mod federated;
+mod itemsets;
 mod keys;
 mod knn;
 mod numbers;
