@@ -3,6 +3,7 @@
 
 mod calc;
 mod everyday;
+mod itemsets;
 mod keys;
 mod outputs;
 mod support;

@@ -4,6 +4,7 @@ mod calc;
 mod decrypt;
 mod encrypt;
 mod federated;
+mod itemsets;
 mod keygen;
 mod knn;
 mod text;
@@ -42,4 +43,5 @@ commands! {
     text::Text,
     federated::Federated,
     knn::Knn,
+    itemsets::Itemsets,
 }

@@ -1,5 +1,6 @@
 //! The one place that reads the files that people make: tables, lists and schemas.
 
+mod baskets;
 mod number;
 mod split;
 mod table;
@@ -13,6 +14,7 @@ use unicode_normalization::UnicodeNormalization;
 use zeroize::Zeroizing;
 
 use crate::io::Io;
+pub use baskets::{BasketFile, BasketFormat};
 use number::Mark;
 pub use table::{Cell, Table, folded};
 
