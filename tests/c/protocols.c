@@ -61,7 +61,7 @@ TEST(freeing_a_task_cancels_it_and_bad_messages_are_errors) {
     CHECK(event.kind == VEILFIT_EVENT_SEND && same(event.peer, "lead") && event.len > 0 && !event.fault && !event.step);
     REFUSED(BUSY, "already running", veilfit_store_ln(all.store, x, &second));
     REFUSED(INVALID_ARGUMENT, "not done", veilfit_task_take_ciphertexts(task, &x));
-    REFUSED(INVALID_ARGUMENT, "not another server", veilfit_task_receive(task, "stranger", event.bytes, event.len));
+    REFUSED(INVALID_ARGUMENT, "not a peer", veilfit_task_receive(task, "stranger", event.bytes, event.len));
     size_t too_long = VEILFIT_MAX_MESSAGE_BYTES + 1;
     REFUSED(INVALID_ARGUMENT, "1 MiB", veilfit_task_receive(task, "lead", scratch_memory(too_long), too_long));
     veilfit_task_free(task);

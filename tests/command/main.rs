@@ -5,6 +5,7 @@ mod calc;
 mod everyday;
 mod itemsets;
 mod keys;
+mod knn;
 mod outputs;
 mod support;
 mod text;
