@@ -1,0 +1,109 @@
+package veilfit
+
+// #include <veilfit.h>
+import "C"
+
+// Ciphertexts is a vector of encrypted numbers. Its length and range are public. Each operation derives the range
+// of its result and fails if that would not fit. A result is refreshed before it leaves the library.
+type Ciphertexts struct {
+	h *handle[*C.veilfit_ciphertexts]
+}
+
+func (Ciphertexts) free(p *C.veilfit_ciphertexts) { C.veilfit_ciphertexts_free(p) }
+
+// Close frees it.
+func (x *Ciphertexts) Close() error { return closeObject(x) }
+
+// Len is the number of values.
+func (x *Ciphertexts) Len() (int, error) {
+	return getInt(func(c *call, out *C.size_t) status {
+		return C.veilfit_ciphertexts_len(use(c, x), out)
+	})
+}
+
+// Range is the range that every value lies in.
+func (x *Ciphertexts) Range() (*Range, error) {
+	return create[Range](func(c *call, out **C.veilfit_range) status {
+		return C.veilfit_ciphertexts_range(use(c, x), out)
+	})
+}
+
+// Key is the shared key.
+func (x *Ciphertexts) Key() (*PublicKey, error) {
+	return create[PublicKey](func(c *call, out **C.veilfit_public_key) status {
+		return C.veilfit_ciphertexts_key(use(c, x), out)
+	})
+}
+
+// Owner is the key of the owner who can decrypt this vector alone, or nil if there is none.
+func (x *Ciphertexts) Owner() (*OwnerPublicKey, error) {
+	return create[OwnerPublicKey](func(c *call, out **C.veilfit_owner_public_key) status {
+		return C.veilfit_ciphertexts_owner(use(c, x), out)
+	})
+}
+
+// IsPacked reports whether the values sit in slots.
+func (x *Ciphertexts) IsPacked() (bool, error) {
+	packed, err := get(func(c *call, out *C.bool) status {
+		return C.veilfit_ciphertexts_is_packed(use(c, x), out)
+	})
+	return bool(packed), err
+}
+
+// Add is x + y, element by element. The result has the larger number of decimals, and stays under an owner's key
+// only if both vectors are under it.
+func (x *Ciphertexts) Add(y *Ciphertexts) (*Ciphertexts, error) {
+	return create[Ciphertexts](func(c *call, out **C.veilfit_ciphertexts) status {
+		return C.veilfit_ciphertexts_add(use(c, x), use(c, y), out)
+	})
+}
+
+// Subtract is x - y, by the rules of [Ciphertexts.Add].
+func (x *Ciphertexts) Subtract(y *Ciphertexts) (*Ciphertexts, error) {
+	return create[Ciphertexts](func(c *call, out **C.veilfit_ciphertexts) status {
+		return C.veilfit_ciphertexts_subtract(use(c, x), use(c, y), out)
+	})
+}
+
+// Negate is the negative of each value.
+func (x *Ciphertexts) Negate() (*Ciphertexts, error) {
+	return create[Ciphertexts](func(c *call, out **C.veilfit_ciphertexts) status {
+		return C.veilfit_ciphertexts_negate(use(c, x), out)
+	})
+}
+
+// Times is each value times its own factor, or all times a single one. The factors stay secret but for their
+// range. Decimals add up. A packed vector takes a single factor only.
+func (x *Ciphertexts) Times(factors *Plaintexts) (*Ciphertexts, error) {
+	return create[Ciphertexts](func(c *call, out **C.veilfit_ciphertexts) status {
+		return C.veilfit_ciphertexts_times(use(c, x), use(c, factors), out)
+	})
+}
+
+// Sum is a vector of one value, the sum of all. It is not for packed vectors.
+func (x *Ciphertexts) Sum() (*Ciphertexts, error) {
+	return create[Ciphertexts](func(c *call, out **C.veilfit_ciphertexts) status {
+		return C.veilfit_ciphertexts_sum(use(c, x), out)
+	})
+}
+
+// Refresh is the same values under fresh randomness.
+func (x *Ciphertexts) Refresh() (*Ciphertexts, error) {
+	return create[Ciphertexts](func(c *call, out **C.veilfit_ciphertexts) status {
+		return C.veilfit_ciphertexts_refresh(use(c, x), out)
+	})
+}
+
+// MarshalBinary gives the saved form.
+func (x *Ciphertexts) MarshalBinary() ([]byte, error) {
+	return getBytes(func(c *call, out **C.veilfit_bytes) status {
+		return C.veilfit_ciphertexts_save(use(c, x), out)
+	})
+}
+
+// LoadCiphertexts reads a saved form that was made under key.
+func LoadCiphertexts(key *PublicKey, data []byte) (*Ciphertexts, error) {
+	return create[Ciphertexts](func(c *call, out **C.veilfit_ciphertexts) status {
+		return C.veilfit_ciphertexts_load(use(c, key), bytesOf(data), length(data), out)
+	})
+}

@@ -1,0 +1,3 @@
+module veilfit
+
+go 1.24

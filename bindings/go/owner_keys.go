@@ -1,0 +1,104 @@
+package veilfit
+
+// #include <veilfit.h>
+import "C"
+
+// An OwnerSecretKey is one owner's secret under the shared key.
+type OwnerSecretKey struct {
+	h *handle[*C.veilfit_owner_secret_key]
+}
+
+func (OwnerSecretKey) free(p *C.veilfit_owner_secret_key) { C.veilfit_owner_secret_key_free(p) }
+
+// Close wipes the key.
+func (k *OwnerSecretKey) Close() error { return closeObject(k) }
+
+// GenerateOwnerSecretKey makes an owner key under key. The dealer has no part in it.
+func GenerateOwnerSecretKey(key *PublicKey) (*OwnerSecretKey, error) {
+	return create[OwnerSecretKey](func(c *call, out **C.veilfit_owner_secret_key) status {
+		return C.veilfit_owner_secret_key_generate(use(c, key), out)
+	})
+}
+
+// PublicKey is the half that goes on a roster.
+func (k *OwnerSecretKey) PublicKey() (*OwnerPublicKey, error) {
+	return create[OwnerPublicKey](func(c *call, out **C.veilfit_owner_public_key) status {
+		return C.veilfit_owner_secret_key_public_key(use(c, k), out)
+	})
+}
+
+// Decrypt decrypts a vector under this owner's key.
+func (k *OwnerSecretKey) Decrypt(x *Ciphertexts) (*Plaintexts, error) {
+	return create[Plaintexts](func(c *call, out **C.veilfit_plaintexts) status {
+		return C.veilfit_owner_secret_key_decrypt(use(c, k), use(c, x), out)
+	})
+}
+
+// MarshalBinary gives the saved form. It is secret and not encrypted.
+func (k *OwnerSecretKey) MarshalBinary() ([]byte, error) {
+	return getBytes(func(c *call, out **C.veilfit_bytes) status {
+		return C.veilfit_owner_secret_key_save(use(c, k), out)
+	})
+}
+
+// UnmarshalBinary reads the saved form.
+func (k *OwnerSecretKey) UnmarshalBinary(data []byte) error {
+	return unmarshal(k, LoadOwnerSecretKey, data)
+}
+
+// LoadOwnerSecretKey reads the saved form.
+func LoadOwnerSecretKey(data []byte) (*OwnerSecretKey, error) {
+	return create[OwnerSecretKey](func(c *call, out **C.veilfit_owner_secret_key) status {
+		return C.veilfit_owner_secret_key_load(bytesOf(data), length(data), out)
+	})
+}
+
+// An OwnerPublicKey is what others need to encrypt for one owner. Any quorum of share holders can decrypt that too.
+type OwnerPublicKey struct {
+	h *handle[*C.veilfit_owner_public_key]
+}
+
+func (OwnerPublicKey) free(p *C.veilfit_owner_public_key) { C.veilfit_owner_public_key_free(p) }
+
+// Close frees it.
+func (k *OwnerPublicKey) Close() error { return closeObject(k) }
+
+// Key is the shared key that this one lives under.
+func (k *OwnerPublicKey) Key() (*PublicKey, error) {
+	return create[PublicKey](func(c *call, out **C.veilfit_public_key) status {
+		return C.veilfit_owner_public_key_key(use(c, k), out)
+	})
+}
+
+// Encrypt is [PublicKey.Encrypt], in a form that this owner can also decrypt alone.
+func (k *OwnerPublicKey) Encrypt(values *Plaintexts) (*Ciphertexts, error) {
+	return create[Ciphertexts](func(c *call, out **C.veilfit_ciphertexts) status {
+		return C.veilfit_owner_public_key_encrypt(use(c, k), use(c, values), out)
+	})
+}
+
+// EncryptPacked is [PublicKey.EncryptPacked], in a form that this owner can also decrypt alone.
+func (k *OwnerPublicKey) EncryptPacked(values *Plaintexts, room *Range) (*Ciphertexts, error) {
+	return create[Ciphertexts](func(c *call, out **C.veilfit_ciphertexts) status {
+		return C.veilfit_owner_public_key_encrypt_packed(use(c, k), use(c, values), use(c, room), out)
+	})
+}
+
+// MarshalBinary gives the saved form.
+func (k *OwnerPublicKey) MarshalBinary() ([]byte, error) {
+	return getBytes(func(c *call, out **C.veilfit_bytes) status {
+		return C.veilfit_owner_public_key_save(use(c, k), out)
+	})
+}
+
+// UnmarshalBinary reads the saved form.
+func (k *OwnerPublicKey) UnmarshalBinary(data []byte) error {
+	return unmarshal(k, LoadOwnerPublicKey, data)
+}
+
+// LoadOwnerPublicKey reads the saved form.
+func LoadOwnerPublicKey(data []byte) (*OwnerPublicKey, error) {
+	return create[OwnerPublicKey](func(c *call, out **C.veilfit_owner_public_key) status {
+		return C.veilfit_owner_public_key_load(bytesOf(data), length(data), out)
+	})
+}

@@ -1,0 +1,154 @@
+package veilfit
+
+// #include <veilfit.h>
+import "C"
+
+// A Store is the store's end of its links, which stay up between tasks. It drives every job, one at a time:
+// starting a task while another runs fails with [ErrBusy].
+type Store struct{ h *handle[*C.veilfit_store] }
+
+func (Store) free(p *C.veilfit_store) { C.veilfit_store_free(p) }
+
+// Close frees it. A task that runs goes on.
+func (s *Store) Close() error { return closeObject(s) }
+
+// NewStore makes the server that roster lists as the store under identity. The roster needs a lead too.
+func NewStore(identity *Identity, share *KeyShare, roster *Roster) (*Store, error) {
+	return create[Store](func(c *call, out **C.veilfit_store) status {
+		return C.veilfit_store_new(use(c, identity), use(c, share), use(c, roster), out)
+	})
+}
+
+// SetRoster adopts a roster with other owners and the same servers. Links stay up.
+func (s *Store) SetRoster(roster *Roster) error {
+	return do(func(c *call) status {
+		return C.veilfit_store_set_roster(use(c, s), use(c, roster))
+	})
+}
+
+// Multiply multiplies two unpacked vectors element by element. Decimals add up.
+func (s *Store) Multiply(x, y *Ciphertexts) (*Task[*Ciphertexts], error) {
+	return start(takeCiphertexts, func(c *call, out **C.veilfit_task) status {
+		return C.veilfit_store_multiply(use(c, s), use(c, x), use(c, y), out)
+	})
+}
+
+// Compare encrypts -1 where x < y, 0 where they are equal, and 1 where x > y.
+func (s *Store) Compare(x, y *Ciphertexts) (*Task[*Ciphertexts], error) {
+	return start(takeCiphertexts, func(c *call, out **C.veilfit_task) status {
+		return C.veilfit_store_compare(use(c, s), use(c, x), use(c, y), out)
+	})
+}
+
+func takeCiphertexts(t *rawTask) (*Ciphertexts, error) {
+	return create[Ciphertexts](func(c *call, out **C.veilfit_ciphertexts) status {
+		return C.veilfit_task_take_ciphertexts(use(c, t), out)
+	})
+}
+
+// CompareOpenly is [Store.Compare], but the store, and only the store, sees the results.
+func (s *Store) CompareOpenly(x, y *Ciphertexts) (*Task[[]int8], error) {
+	count, err := x.Len()
+	if err != nil {
+		return nil, err
+	}
+	take := func(t *rawTask) ([]int8, error) {
+		return fill[int8](count, func(c *call, out *C.int8_t, count C.size_t) status {
+			return C.veilfit_task_take_signs(use(c, t), out, count)
+		})
+	}
+	return start(take, func(c *call, out **C.veilfit_task) status {
+		return C.veilfit_store_compare_openly(use(c, s), use(c, x), use(c, y), out)
+	})
+}
+
+// Logarithms is the result of [Store.Ln].
+type Logarithms struct {
+	// Values is ln x to within 2^-20, with 8 decimals, and 0 where x is not positive.
+	Values *Ciphertexts
+	// WasPositive is 1 where x is positive and 0 elsewhere. It is nil if the declared range is all positive.
+	WasPositive *Ciphertexts
+}
+
+// Ln takes the natural logarithm of each value.
+func (s *Store) Ln(x *Ciphertexts) (*Task[Logarithms], error) {
+	return start(takeLogarithms, func(c *call, out **C.veilfit_task) status {
+		return C.veilfit_store_ln(use(c, s), use(c, x), out)
+	})
+}
+
+func takeLogarithms(t *rawTask) (Logarithms, error) {
+	var wasPositive *C.veilfit_ciphertexts
+	values, err := create[Ciphertexts](func(c *call, out **C.veilfit_ciphertexts) status {
+		return C.veilfit_task_take_logarithms(use(c, t), out, &wasPositive)
+	})
+	return Logarithms{values, adopt[Ciphertexts](wasPositive)}, err
+}
+
+// Deliver makes a message that only the owner recipient can read, with [Owner.Open]. The subject, at most 1024
+// bytes, says which result this is, so that the network cannot pass one off as another.
+func (s *Store) Deliver(x *Ciphertexts, recipient, subject string) (*Task[[]byte], error) {
+	return start(takeBytes, func(c *call, out **C.veilfit_task) status {
+		return C.veilfit_store_deliver(use(c, s), use(c, x), c.text(recipient), c.text(subject), out)
+	})
+}
+
+// A Node is a lead's or a plain node's end of its links.
+type Node struct{ h *handle[*C.veilfit_node] }
+
+func (Node) free(p *C.veilfit_node) { C.veilfit_node_free(p) }
+
+// Close frees it. A task that runs goes on.
+func (n *Node) Close() error { return closeObject(n) }
+
+// NewNode makes the server that roster lists as a lead or a node under identity.
+func NewNode(identity *Identity, share *KeyShare, roster *Roster) (*Node, error) {
+	return create[Node](func(c *call, out **C.veilfit_node) status {
+		return C.veilfit_node_new(use(c, identity), use(c, share), use(c, roster), out)
+	})
+}
+
+// SetRoster adopts a roster with other owners and the same servers, even while serving. Links stay up.
+func (n *Node) SetRoster(roster *Roster) error {
+	return do(func(c *call) status {
+		return C.veilfit_node_set_roster(use(c, n), use(c, roster))
+	})
+}
+
+// Serve starts the task that serves every job. It never ends: a job that fails shows as a fault, and the node goes
+// on to the next.
+func (n *Node) Serve() (*Task[struct{}], error) {
+	return start(takeNothing, func(c *call, out **C.veilfit_task) status {
+		return C.veilfit_node_serve(use(c, n), out)
+	})
+}
+
+// An Owner is an owner's secrets, and the roster by which it knows the store. It signs what it sends and needs
+// no link.
+type Owner struct{ h *handle[*C.veilfit_owner] }
+
+func (Owner) free(p *C.veilfit_owner) { C.veilfit_owner_free(p) }
+
+// Close frees it.
+func (o *Owner) Close() error { return closeObject(o) }
+
+// NewOwner makes the owner that roster lists under identity. The roster need list no other owner.
+func NewOwner(identity *Identity, key *OwnerSecretKey, roster *Roster) (*Owner, error) {
+	return create[Owner](func(c *call, out **C.veilfit_owner) status {
+		return C.veilfit_owner_new(use(c, identity), use(c, key), use(c, roster), out)
+	})
+}
+
+// Name is its name on the roster.
+func (o *Owner) Name() (string, error) {
+	return getString(func(c *call, out **C.veilfit_strings) status {
+		return C.veilfit_owner_name(use(c, o), out)
+	})
+}
+
+// Open gives the values in a delivery, if the store signed it for this owner under this subject.
+func (o *Owner) Open(delivery []byte, subject string) (*Plaintexts, error) {
+	return create[Plaintexts](func(c *call, out **C.veilfit_plaintexts) status {
+		return C.veilfit_owner_open(use(c, o), bytesOf(delivery), length(delivery), c.text(subject), out)
+	})
+}

@@ -1,0 +1,16 @@
+# The Go binding.
+
+TESTS += $(call needs,Go,go pkg-config,test-go)
+LINTS += $(call needs,Go,go gofmt pkg-config,lint-go)
+
+GO_ENV = PKG_CONFIG_PATH='$(CURDIR)/build/lib/pkgconfig' LD_LIBRARY_PATH='$(CURDIR)/build/lib'
+
+.PHONY: test-go lint-go
+
+# Go's test cache does not see the C library change, hence -count=1.
+test-go: $(LIBRARY)
+	$(GO_ENV) GOEXPERIMENT=cgocheck2 go test -C bindings/go -race -count=1 ./...
+
+lint-go: build/lib/pkgconfig/veilfit.pc
+	! gofmt -l bindings/go | grep .
+	$(GO_ENV) go vet -C bindings/go ./...

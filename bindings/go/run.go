@@ -1,0 +1,66 @@
+package veilfit
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+)
+
+// Run drives the task to its end over network, and closes it however that goes. Before it returns, it waits for
+// the task's last messages to be written.
+//
+// When ctx ends, Run stops at the next event and returns [context.Cause]. That is how a serving task is stopped,
+// and the only time-out: a peer that hangs with its stream open looks like a slow one.
+func (t *Task[T]) Run(ctx context.Context, network *Network) (result T, err error) {
+	defer t.Close()
+	if t == nil || network == nil {
+		return result, errorf(ErrInvalidArgument, "the task or the network is nil")
+	}
+	if err := network.begin(); err != nil {
+		return result, err
+	}
+	defer network.finish(ctx)
+	for ctx.Err() == nil {
+		event, err := t.NextEvent()
+		if err != nil {
+			return result, network.explain(err)
+		}
+		switch event.Kind {
+		case EventDone:
+			return t.Result()
+		case EventSend:
+			network.send(event.Peer, event.Message)
+		case EventWaiting:
+			// One arrival, and only now: so a peer's last words are read before it is gone, and what this task
+			// does not need is left for the next.
+			next, err := network.next(ctx)
+			if err != nil {
+				return result, err
+			}
+			if refusal := t.accept(next); refusal != nil {
+				network.notify(Event{Kind: EventFault, Fault: refusal})
+			}
+		default:
+			network.notify(event)
+		}
+	}
+	return result, context.Cause(ctx)
+}
+
+// accept hands an arrival to the task, which refuses one from a stranger and goes on.
+func (t *Task[T]) accept(a arrival) (refusal *Error) {
+	if a.gone {
+		errors.As(t.PeerGone(a.from.peer), &refusal)
+	} else {
+		errors.As(t.Receive(a.from.peer, a.message), &refusal)
+	}
+	return refusal
+}
+
+func (n *Network) notify(event Event) {
+	if n.Notify != nil {
+		n.Notify(event)
+	} else if event.Kind == EventFault {
+		slog.Warn(event.Fault.Error())
+	}
+}

@@ -1,0 +1,187 @@
+package veilfit
+
+// #include <veilfit.h>
+import "C"
+
+// TextUpload counts, encrypts and signs documents, each with a class name as its label, for [TextCorpus.Add].
+//
+// id is 1 to 255 bytes of public text. A corpus takes each owner's id once, so an upload that is sent or made
+// again under the same id is not counted twice.
+func (o *Owner) TextUpload(schema *TextSchema, id string, documents *Documents, labels []string) ([]byte, error) {
+	return getBytes(func(c *call, out **C.veilfit_bytes) status {
+		return C.veilfit_owner_text_upload(use(c, o), use(c, schema), c.text(id), use(c, documents),
+			c.texts(labels), length(labels), out)
+	})
+}
+
+// An UploadID names an upload.
+type UploadID struct{ Owner, ID string }
+
+// A TextCorpus is the store's encrypted sum of uploads. A change that fails leaves it as it was.
+type TextCorpus struct {
+	h *handle[*C.veilfit_text_corpus]
+}
+
+func (TextCorpus) free(p *C.veilfit_text_corpus) { C.veilfit_text_corpus_free(p) }
+
+// Close frees it.
+func (t *TextCorpus) Close() error { return closeObject(t) }
+
+// NewTextCorpus makes an empty corpus.
+func NewTextCorpus(key *PublicKey, schema *TextSchema) (*TextCorpus, error) {
+	return create[TextCorpus](func(c *call, out **C.veilfit_text_corpus) status {
+		return C.veilfit_text_corpus_new(use(c, key), use(c, schema), out)
+	})
+}
+
+// Clone makes a copy that changes independently.
+func (t *TextCorpus) Clone() (*TextCorpus, error) {
+	return create[TextCorpus](func(c *call, out **C.veilfit_text_corpus) status {
+		return C.veilfit_text_corpus_clone(use(c, t), out)
+	})
+}
+
+// Add adds an upload, if an owner on roster signed it for this key and schema under an id not used before.
+func (t *TextCorpus) Add(roster *Roster, upload []byte) (UploadID, error) {
+	return getUploadID(func(c *call, out **C.veilfit_strings) status {
+		return C.veilfit_text_corpus_add(use(c, t), use(c, roster), bytesOf(upload), length(upload), out)
+	})
+}
+
+// Withdraw takes an upload out again, given the very bytes that were added. Its id stays used, and models trained
+// before still reflect it.
+func (t *TextCorpus) Withdraw(upload []byte) (UploadID, error) {
+	return getUploadID(func(c *call, out **C.veilfit_strings) status {
+		return C.veilfit_text_corpus_withdraw(use(c, t), bytesOf(upload), length(upload), out)
+	})
+}
+
+func getUploadID(body func(c *call, out **C.veilfit_strings) status) (UploadID, error) {
+	names, err := getStrings(body)
+	if err != nil {
+		return UploadID{}, err
+	}
+	return UploadID{names[0], names[1]}, nil
+}
+
+// Merge adds the uploads of a corpus that was summed elsewhere, with its record of used ids. An id that both have
+// used is refused. Signatures are not checked again, so other must come by a trusted route.
+func (t *TextCorpus) Merge(other *TextCorpus) error {
+	return do(func(c *call) status {
+		return C.veilfit_text_corpus_merge(use(c, t), use(c, other))
+	})
+}
+
+// Uploads lists the uploads in the sum, ordered by owner and id.
+func (t *TextCorpus) Uploads() (ids []UploadID, err error) {
+	names, err := getStrings(func(c *call, out **C.veilfit_strings) status {
+		return C.veilfit_text_corpus_uploads(use(c, t), out)
+	})
+	for i := 0; i < len(names); i += 2 {
+		ids = append(ids, UploadID{names[i], names[i+1]})
+	}
+	return ids, err
+}
+
+// Key is the shared key.
+func (t *TextCorpus) Key() (*PublicKey, error) {
+	return create[PublicKey](func(c *call, out **C.veilfit_public_key) status {
+		return C.veilfit_text_corpus_key(use(c, t), out)
+	})
+}
+
+// Schema is the schema that every upload has.
+func (t *TextCorpus) Schema() (*TextSchema, error) {
+	return create[TextSchema](func(c *call, out **C.veilfit_text_schema) status {
+		return C.veilfit_text_corpus_schema(use(c, t), out)
+	})
+}
+
+// MarshalBinary gives the saved form.
+func (t *TextCorpus) MarshalBinary() ([]byte, error) {
+	return getBytes(func(c *call, out **C.veilfit_bytes) status {
+		return C.veilfit_text_corpus_save(use(c, t), out)
+	})
+}
+
+// LoadTextCorpus reads a saved form that was made under key.
+func LoadTextCorpus(key *PublicKey, data []byte) (*TextCorpus, error) {
+	return create[TextCorpus](func(c *call, out **C.veilfit_text_corpus) status {
+		return C.veilfit_text_corpus_load(use(c, key), bytesOf(data), length(data), out)
+	})
+}
+
+// TrainText trains on the uploads that corpus has now. The corpus may change while the task runs.
+func (s *Store) TrainText(corpus *TextCorpus) (*Task[*TextModel], error) {
+	return start(takeTextModel, func(c *call, out **C.veilfit_task) status {
+		return C.veilfit_store_train_text(use(c, s), use(c, corpus), out)
+	})
+}
+
+func takeTextModel(t *rawTask) (*TextModel, error) {
+	return create[TextModel](func(c *call, out **C.veilfit_text_model) status {
+		return C.veilfit_task_take_text_model(use(c, t), out)
+	})
+}
+
+// A TextModel is a trained text classifier, encrypted under the shared key. So is its saved form.
+type TextModel struct {
+	h *handle[*C.veilfit_text_model]
+}
+
+func (TextModel) free(p *C.veilfit_text_model) { C.veilfit_text_model_free(p) }
+
+// Close frees it.
+func (m *TextModel) Close() error { return closeObject(m) }
+
+// Schema is the schema that it was trained under.
+func (m *TextModel) Schema() (*TextSchema, error) {
+	return create[TextSchema](func(c *call, out **C.veilfit_text_schema) status {
+		return C.veilfit_text_model_schema(use(c, m), out)
+	})
+}
+
+// MarshalBinary gives the saved form.
+func (m *TextModel) MarshalBinary() ([]byte, error) {
+	return getBytes(func(c *call, out **C.veilfit_bytes) status {
+		return C.veilfit_text_model_save(use(c, m), out)
+	})
+}
+
+// LoadTextModel reads a saved form that was made under key.
+func LoadTextModel(key *PublicKey, data []byte) (*TextModel, error) {
+	return create[TextModel](func(c *call, out **C.veilfit_text_model) status {
+		return C.veilfit_text_model_load(use(c, key), bytesOf(data), length(data), out)
+	})
+}
+
+// TextQuery seals and signs from one document to [TextSchema.MaxQueryDocuments], for [Store.ClassifyText]. The
+// servers learn who asks, and how many documents there are.
+func (o *Owner) TextQuery(schema *TextSchema, documents *Documents) ([]byte, error) {
+	return getBytes(func(c *call, out **C.veilfit_bytes) status {
+		return C.veilfit_owner_text_query(use(c, o), use(c, schema), use(c, documents), out)
+	})
+}
+
+// ClassifyText answers a query by an owner on the roster, for [Owner.TextLabels]. A link keeps the shares of the
+// last model that it trained or used; opening any other takes about as long as training.
+func (s *Store) ClassifyText(model *TextModel, query []byte) (*Task[[]byte], error) {
+	return start(takeBytes, func(c *call, out **C.veilfit_task) status {
+		return C.veilfit_store_classify_text(use(c, s), use(c, model), bytesOf(query), length(query), out)
+	})
+}
+
+// TextLabels opens the answer to a query of count documents under schema, and gives each one's class name.
+func (o *Owner) TextLabels(schema *TextSchema, query, answer []byte, count int) ([]string, error) {
+	if count < 0 || count > MaxValues {
+		return nil, errorf(ErrInvalidArgument, "a query cannot have %d documents", count)
+	}
+	classes, err := schema.Classes()
+	if err != nil {
+		return nil, err
+	}
+	return fillLabels(classes, count, func(c *call, out *C.size_t, count C.size_t) status {
+		return C.veilfit_owner_text_labels(use(c, o), bytesOf(query), length(query), bytesOf(answer), length(answer),
+			out, count)
+	})
+}
