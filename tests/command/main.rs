@@ -3,6 +3,7 @@
 
 mod calc;
 mod everyday;
+mod federated;
 mod itemsets;
 mod keys;
 mod knn;
