@@ -31,7 +31,7 @@ TEST(a_table_schema_is_the_same_from_columns_and_from_json) {
     REFUSED(INVALID_ARGUMENT, "no column at position 2", veilfit_table_schema_categories(schema, 2, &none));
     REFUSED(INVALID_ARGUMENT, "named twice",
             veilfit_table_schema_new(ARRAY(const veilfit_column *, heat, heat), TEXTS("a"), &schema));
-    REFUSED(FORMAT, "not a schema", veilfit_table_schema_from_json(CLINIC, sizeof CLINIC - 2, &schema));
+    REFUSED(FORMAT, "in the JSON", veilfit_table_schema_from_json(CLINIC, sizeof CLINIC - 2, &schema));
 }
 
 TEST(a_batch_of_rows_is_added_whole_or_not_at_all) {

@@ -61,6 +61,15 @@ fn a_word_among_numbers_is_refused_unless_the_column_is_called_categorical() {
 }
 
 #[test]
+fn files_that_disagree_are_pointed_out() {
+    let folder = clinics();
+    folder.write("c.csv", "heat,cough,label,remarks\n41,Wet,flu,\n");
+    folder.refused(RUN, "a.csv: there is no column \"remarks\", as there is in c.csv");
+    folder.write("c.csv", "heat,cough,label\n41,Wet,flu\n");
+    assert!(folder.run(RUN).notes.contains("\"Wet\" and \"wet\" look alike"));
+}
+
+#[test]
 fn too_few_organisations_and_bad_schemas_are_refused() {
     let folder = clinics();
     folder.refused("federated --train a.csv b.csv --test test.csv", "3 to 1000 files");

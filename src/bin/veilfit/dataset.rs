@@ -9,7 +9,7 @@ use veilfit::{Column, ColumnKind, MAX_CATEGORIES, Rows, TableSchema};
 
 use crate::input::{self, Cell, Reading, Table, composed, folded};
 use crate::io::{Access, Io};
-use crate::labels::{Labels, class_name, note_lookalikes};
+use crate::labels::{Labels, class_name, lookalikes, note_lookalikes};
 
 #[derive(Args)]
 pub struct Tabular {
@@ -71,6 +71,7 @@ impl Tabular {
                 let schema =
                     TableSchema::new(columns.collect::<Result<_>>()?, &labels).context("the training files")?;
                 io.note(summary(&schema));
+                schema.columns().iter().filter_map(lookalike_categories).for_each(|note| io.note(note));
                 note_lookalikes(io, schema.labels());
                 schema
             }
@@ -108,12 +109,17 @@ impl Tabular {
 
     /// The columns other than the label, which all training files must share.
     fn shared_columns(&self, tables: &[Table]) -> Result<Vec<String>> {
-        for name in tables[1..].iter().flat_map(Table::names).chain(self.categorical.iter().cloned()) {
-            tables[0].column(&name).map(drop)?;
+        let first = &tables[0];
+        for (with, without) in tables[1..].iter().flat_map(|other| [(first, other), (other, first)]) {
+            if let Some(name) = with.names().find(|name| without.column(name).is_err()) {
+                let (with, without) = (with.file(), without.file());
+                bail!("{without}: there is no column {name:?}, as there is in {with}; --schema picks the columns");
+            }
         }
+        self.categorical.iter().try_for_each(|name| first.column(name).map(drop))?;
         let label = folded(&self.labels.column);
-        let names: Vec<_> = tables[0].names().filter(|name| *name != label).collect();
-        ensure!(!names.is_empty(), "{}: it has only labels", tables[0].file());
+        let names: Vec<_> = first.names().filter(|name| *name != label).collect();
+        ensure!(!names.is_empty(), "{}: it has only labels", first.file());
         Ok(names)
     }
 
@@ -166,6 +172,12 @@ fn rows(schema: &TableSchema, table: &Table, labels: &[String]) -> Result<Rows> 
         }
     }
     Ok(rows)
+}
+
+fn lookalike_categories(column: &Column) -> Option<String> {
+    let ColumnKind::Categorical(categories) = column.kind() else { return None };
+    let ((one, other), name) = (lookalikes(categories).next()?, column.name());
+    Some(format!("warning: in column {name:?}, {one:?} and {other:?} look alike, but count as two categories"))
 }
 
 fn summary(schema: &TableSchema) -> String {

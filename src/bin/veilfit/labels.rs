@@ -43,14 +43,19 @@ impl Labels {
 
 /// Warns of derived classes that are probably one class in two spellings, such as "spam" and "Spam", or 1 and 1.0.
 pub fn note_lookalikes(io: &mut Io, classes: &[String]) {
-    let mut spellings = HashMap::new();
-    for class in classes {
-        let bare = class.nfkc().collect::<String>().to_lowercase().trim_end_matches('.').to_owned();
-        let bare = bare.parse::<f64>().map_or(bare, |number| number.to_string());
-        if let Some(other) = spellings.insert(bare, class) {
-            io.note(format!("warning: the labels {other:?} and {class:?} look alike, but count as two classes"));
-        }
+    for (other, class) in lookalikes(classes) {
+        io.note(format!("warning: the labels {other:?} and {class:?} look alike, but count as two classes"));
     }
+}
+
+/// The pairs of names that are probably one name spelled in two ways.
+pub fn lookalikes(names: &[String]) -> impl Iterator<Item = (&String, &String)> {
+    let mut spellings = HashMap::new();
+    names.iter().filter_map(move |name| {
+        let bare = name.nfkc().collect::<String>().to_lowercase().trim_end_matches('.').to_owned();
+        let bare = bare.parse::<f64>().map_or(bare, |number| number.to_string());
+        Some((spellings.insert(bare, name)?, name))
+    })
 }
 
 /// A label from a table or a schema, in the form in which it is compared and printed.

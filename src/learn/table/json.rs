@@ -86,7 +86,7 @@ impl TableSchema {
     /// # Ok::<(), veilfit::Error>(())
     /// ```
     pub fn from_json(json: &str) -> Result<Self> {
-        let form: SchemaForm = serde_json::from_str(json).map_err(|cause| error!(Format, "not a schema: {cause}"))?;
+        let form: SchemaForm = serde_json::from_str(json).map_err(|cause| error!(Format, "in the JSON, {cause}"))?;
         form.schema()
     }
 
