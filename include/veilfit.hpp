@@ -7,6 +7,7 @@
 #define VEILFIT_HPP
 
 #include "veilfit/base.hpp"
+#include "veilfit/federated.hpp"
 #include "veilfit/knn.hpp"
 #include "veilfit/paillier.hpp"
 #include "veilfit/protocols.hpp"

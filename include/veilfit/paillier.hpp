@@ -150,11 +150,14 @@ struct KeyShare : Handle<veilfit_key_share, veilfit_key_share_free> {
     Bytes save() const { return detail::make<Bytes>(veilfit_key_share_save, get()); }
 };
 
-/// The whole secret key, which only the dealer ever has.
+/// The whole secret key, which only its maker ever has.
 struct SecretKey : Handle<veilfit_secret_key, veilfit_secret_key_free> {
     using Handle::Handle;
     static SecretKey generate(size_t bits = VEILFIT_DEFAULT_KEY_BITS) {
         return detail::make<SecretKey>(veilfit_secret_key_generate, bits);
+    }
+    static SecretKey generate_unsplittable(size_t bits = VEILFIT_DEFAULT_KEY_BITS) {
+        return detail::make<SecretKey>(veilfit_secret_key_generate_unsplittable, bits);
     }
     static SecretKey load(ByteSpan bytes) {
         return detail::make<SecretKey>(veilfit_secret_key_load, bytes.data(), bytes.size());
