@@ -3,6 +3,7 @@
 # make test       every test in every language; with CI=1, a missing toolchain is a failure
 # make valgrind   the C tests under Valgrind
 # make lint       formatters and linters
+# make bench      time every operation and system; bench-peers does so against other libraries
 # make header     regenerate include/veilfit.h
 # make install    honours PREFIX, LIBDIR, INCLUDEDIR and DESTDIR
 # make clean
@@ -112,7 +113,7 @@ endef
 
 TESTS := test-rust
 LINTS := lint-rust
-include $(sort $(wildcard bindings/*/rules.mk))
+include $(sort $(wildcard bindings/*/rules.mk)) benches/rules.mk
 TESTS += test-packages
 
 test: $(filter-out skipped/%,$(TESTS))

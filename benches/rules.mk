@@ -1,0 +1,28 @@
+# make bench         every operation and system, then each binding against C; with ARGS, what those name
+# make bench-peers   the same operations in other libraries, which it installs in PEERS
+#
+# ARGS=--help lists the options of either. docs/performance.md has the method.
+
+PEERS ?= build/peers
+SPEED = $(CARGO) bench --quiet --locked --profile $(PROFILE) --bench speed --
+BINDING_BENCHES := $(call needs,Java,javac mvn,bench-java)
+
+LINTS += $(call needs,Python,ruff mypy,lint-python)
+
+.PHONY: bench bench-peers lint-python
+
+bench:
+	@$(SPEED) $(ARGS)
+ifndef ARGS
+	@$(foreach target,$(filter-out skipped/%,$(BINDING_BENCHES)),$(MAKE) --silent $(target) &&) true
+	$(call report-skips,$(BINDING_BENCHES))
+endif
+
+# Only a run of everything redraws the chart in the docs.
+bench-peers:
+	@python3 -B benches/peers/compare.py --scratch '$(PEERS)' --speed '$(SPEED)' $(or $(ARGS),--chart docs/peers.svg)
+
+lint-python:
+	ruff format --no-cache --check benches/peers
+	ruff check --no-cache benches/peers
+	mypy --cache-dir build/mypy --config-file benches/peers/pyproject.toml benches/peers
