@@ -5,7 +5,7 @@
 
 PEERS ?= build/peers
 SPEED = $(CARGO) bench --quiet --locked --profile $(PROFILE) --bench speed --
-BINDING_BENCHES := $(call needs,Java,javac mvn,bench-java)
+BINDING_BENCHES := $(call needs,Java,javac mvn,bench-java) $(call needs,Go,go,bench-go)
 
 LINTS += $(call needs,Python,ruff mypy,lint-python)
 
