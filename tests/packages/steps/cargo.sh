@@ -1,10 +1,10 @@
 # `cargo install` from a git URL, and a crate that depends on the output of `cargo package`.
 needs Rust cargo git
 
-# The dependencies' release builds are shared with the checkout, and the results stay here. Only veilfit itself is
-# compiled again, unoptimised, since this tests the packaging.
+# The dependencies that `cargo test` built are shared with the checkout, and the results stay here. veilfit itself
+# is compiled again, unoptimised, since this tests the packaging.
 export CARGO_BUILD_BUILD_DIR=$(cd "$ROOT" && realpath "${CARGO_TARGET_DIR:-target}") CARGO_TARGET_DIR=$PWD/target
-quickly=(--config profile.release.package.veilfit.opt-level=0)
+quickly=(--config profile.dev.package.veilfit.opt-level=0)
 
 # Makes a git repository of the tar archive on standard input. The fixed place and date let cargo reuse its work.
 repository() {
@@ -17,7 +17,7 @@ repository() {
 }
 
 (cd "$ROOT" && git ls-files -z --cached --others --exclude-standard | tar -c --null --ignore-failed-read -T -) | repository checkout
-cargo install "${quickly[@]}" --locked --root installed --git "file://$ROOT/build/packages/checkout" veilfit
+cargo install "${quickly[@]}" --debug --locked --root installed --git "file://$ROOT/build/packages/checkout" veilfit
 installed/bin/veilfit --version | grep -Fx "veilfit $(sed -n 's/^version = "\(.*\)"/\1/p' "$ROOT/Cargo.toml")"
 
 # A path dependency would overwrite the checkout's libveilfit.*, so the unpacked crate is served by git too.
@@ -33,7 +33,7 @@ edition = "2024"
 [dependencies]
 veilfit = { git = "file://$ROOT/build/packages/crate" }
 
-$(sed -n '/^\[profile.release\]/,/^$/p' "$ROOT/Cargo.toml")
+$(sed -n '/^\[profile.dev/,/^$/p' "$ROOT/Cargo.toml")
 END
 cat >src/main.rs <<'END'
 use veilfit::{Plaintexts, Range, SecretKey};
@@ -45,4 +45,4 @@ fn main() -> veilfit::Result<()> {
     Ok(())
 }
 END
-cargo run "${quickly[@]}" --release | grep -Fx '[42]'
+cargo run "${quickly[@]}" | grep -Fx '[42]'
