@@ -34,7 +34,7 @@ fn the_same_baskets_are_read_however_they_were_saved() {
         ("utf16.txt", utf16),
         ("semicolons.csv", BASKETS.replace(',', ";").replace("jam", "\"jam, plum\"").into()),
         ("hint.csv", format!("sep=;\n{}", BASKETS.replace(',', ";").replace("jam", "jam 0,5 l")).into()),
-        ("tabs.csv", BASKETS.replace(',', "\t").into()),
+        ("tabs.csv", BASKETS.replace(',', "\t").replace(' ', "\u{a0}").into()),
         ("tabs.tsv", BASKETS.replace(',', "\t").replace("jam", "jam, plum").into()),
         ("padded.csv", BASKETS.replace(',', " ,\t").replace('\n', ",NA,,\n,,\n\n").into()),
         ("repeats.csv", BASKETS.replace("jam", "jam,bread,jam").replacen('é', "e\u{301}", 1).into()),
@@ -71,6 +71,10 @@ fn doubtful_files_get_a_message_and_an_option_settles_them() {
     }
     let settled = folder.run("itemsets --keys keys --min-support 0.5 --train mixed.csv --separator semicolon --header");
     assert_eq!(settled.lines, FREQUENT);
+
+    folder.write("slips.csv", format!("first,second\n{BASKETS}Bread\n"));
+    let notes = folder.run("itemsets --keys keys --min-support 9 --train slips.csv").notes;
+    assert!(notes.contains("give --header") && notes.contains("\"Bread\" and \"bread\" look alike"), "{notes}");
 }
 
 #[test]

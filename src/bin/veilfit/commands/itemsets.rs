@@ -1,6 +1,6 @@
 //! Frequent itemsets: owners upload baskets, the store and the nodes mine them, and a recipient learns the supports.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -11,12 +11,14 @@ use veilfit::{
 };
 
 use crate::deployment::{Deployment, Keys, STORE};
-use crate::input::{self, BasketFile, BasketFormat, composed};
+use crate::input::{self, BasketFile, BasketFormat, item_name};
 use crate::io::Io;
+use crate::labels::lookalikes;
 use crate::network::Running;
 use crate::progress::Progress;
 
 const SUBJECT: &str = "the only run";
+const MAX_WARNINGS: usize = 10;
 
 /// Mine encrypted baskets, and print the support and the items of each frequent itemset
 #[derive(Args)]
@@ -134,7 +136,7 @@ fn baskets(file: &BasketFile, schema: &BasketSchema) -> Result<Baskets> {
 
 fn stated_schema(io: &mut Io, path: &Path) -> Result<BasketSchema> {
     let SchemaFile { items } = input::schema(io, path, |json| serde_json::from_str(json))?;
-    let items: Vec<_> = items.iter().map(|item| composed(item.trim())).collect();
+    let items: Vec<_> = items.iter().map(|item| item_name(item)).collect();
     BasketSchema::new(&items).with_context(|| path.display().to_string())
 }
 
@@ -164,10 +166,9 @@ fn derived_schema(io: &mut Io, files: &[BasketFile]) -> Result<BasketSchema> {
         }
     }
     let schema = BasketSchema::new(&Vec::from_iter(known)).context("the items in the files")?;
-    let (items, mut spellings) = (schema.items(), BTreeMap::new());
-    if let Some((one, other)) = items.iter().find_map(|item| Some((spellings.insert(item.to_lowercase(), item)?, item)))
-    {
-        io.note(format!("Items that differ only in case, such as {one:?} and {other:?}, are counted apart."));
+    let items = schema.items();
+    for (one, other) in lookalikes(items).take(MAX_WARNINGS) {
+        io.note(format!("warning: the items {one:?} and {other:?} look alike, but are counted apart"));
     }
     io.note(format!("Derived a public schema from the files: {} items. --schema states one.", items.len()));
     Ok(schema)

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, ValueEnum};
 
 use super::split::Splitter;
-use super::{Cell, Reading, Table};
+use super::{Cell, Reading, Table, composed};
 use crate::io::{Io, is_unprintable};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -120,15 +120,9 @@ impl BasketFile {
     pub fn each(&self, mut take: impl FnMut(Vec<String>) -> Result<()>) -> Result<()> {
         for row in self.table.rows().skip(self.skipped) {
             let cells: Vec<_> = row.collect();
-            let mut items: Vec<_> = cells.iter().filter_map(|cell| cell.value()).collect();
-            if self.separator == Separator::Space {
-                items = items
-                    .iter()
-                    .flat_map(|item| item.split('\t'))
-                    .filter(|item| !item.is_empty())
-                    .map(String::from)
-                    .collect();
-            }
+            let texts: Vec<_> = cells.iter().filter(|cell| !cell.is_missing()).map(|cell| cell.text()).collect();
+            let words = texts.iter().flat_map(|text| text.split(|c| c == '\t' && self.separator == Separator::Space));
+            let items: Vec<_> = words.map(item_name).filter(|item| !item.is_empty()).collect();
             let checked = || {
                 let printable = !items.iter().any(|item| item.contains(is_unprintable));
                 ensure!(printable, "an item cannot hold a line break, a tab or another control character");
@@ -138,4 +132,9 @@ impl BasketFile {
         }
         Ok(())
     }
+}
+
+/// An item from a file or a schema, in the form in which it is compared and printed.
+pub fn item_name(text: &str) -> String {
+    composed(&text.trim().replace(['\u{a0}', '\u{202f}'], " "))
 }

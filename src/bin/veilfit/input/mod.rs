@@ -14,7 +14,7 @@ use unicode_normalization::UnicodeNormalization;
 use zeroize::Zeroizing;
 
 use crate::io::Io;
-pub use baskets::{BasketFile, BasketFormat};
+pub use baskets::{BasketFile, BasketFormat, item_name};
 use number::Mark;
 pub use table::{Cell, Table, folded};
 
