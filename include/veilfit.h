@@ -71,6 +71,16 @@
 #define VEILFIT_MAX_DOCUMENT_WORDS 1048576
 
 /**
+ * A limit on candidates that suits most runs.
+ */
+#define VEILFIT_DEFAULT_MAX_CANDIDATES 100000
+
+/**
+ * The most candidates that one run can take, over all levels.
+ */
+#define VEILFIT_MAX_CANDIDATES 1048576
+
+/**
  * What went wrong, for a program to act on. The numbers never change.
  */
 typedef enum {
@@ -177,6 +187,30 @@ typedef enum {
 typedef struct veilfit_aggregator veilfit_aggregator;
 
 /**
+ * The store's uploads of baskets, each under its owner's key. A change that fails leaves it as it was.
+ *
+ * Owned: free it with `veilfit_basket_collection_free`.
+ * Threads: any number may read it at once; a call that changes it must have it alone.
+ */
+typedef struct veilfit_basket_collection veilfit_basket_collection;
+
+/**
+ * The public list of items.
+ *
+ * Owned: free it with `veilfit_basket_schema_free`.
+ * Threads: immutable, so any number may use it at once.
+ */
+typedef struct veilfit_basket_schema veilfit_basket_schema;
+
+/**
+ * Baskets in the clear. They are wiped when freed.
+ *
+ * Owned: free it with `veilfit_baskets_free`.
+ * Threads: any number may read it at once; a call that changes it must have it alone.
+ */
+typedef struct veilfit_baskets veilfit_baskets;
+
+/**
  * A naive Bayes classifier in the clear. It predicts without any other party.
  *
  * Owned: free it with `veilfit_bayes_model_free`.
@@ -241,6 +275,14 @@ typedef struct veilfit_error veilfit_error;
  * Threads: any number may read it at once; a call that changes it must have it alone.
  */
 typedef struct veilfit_federation veilfit_federation;
+
+/**
+ * The itemsets that a run found frequent, ordered by size and then by items. Their supports are still encrypted.
+ *
+ * Owned: free it with `veilfit_frequent_itemsets_free`.
+ * Threads: immutable, so any number may use it at once.
+ */
+typedef struct veilfit_frequent_itemsets veilfit_frequent_itemsets;
 
 /**
  * A party's secret keys for signing and for opening links. They are wiped when nothing uses them any more.
@@ -377,6 +419,14 @@ typedef struct veilfit_roster veilfit_roster;
 typedef struct veilfit_rows veilfit_rows;
 
 /**
+ * A list of association rules.
+ *
+ * Owned: free it with `veilfit_rules_free`.
+ * Threads: immutable, so any number may use it at once.
+ */
+typedef struct veilfit_rules veilfit_rules;
+
+/**
  * The whole secret key, which only its maker ever has. It is wiped when nothing uses it any more.
  *
  * Owned: free it with `veilfit_secret_key_free`.
@@ -399,6 +449,14 @@ typedef struct veilfit_store veilfit_store;
  * Threads: immutable, so any number may use it at once.
  */
 typedef struct veilfit_strings veilfit_strings;
+
+/**
+ * The same itemsets at a recipient, with their supports in the clear.
+ *
+ * Owned: free it with `veilfit_supports_free`.
+ * Threads: immutable, so any number may use it at once.
+ */
+typedef struct veilfit_supports veilfit_supports;
 
 /**
  * The public columns and labels of a table. A name is 1 to 1024 bytes, with no space at either end.
@@ -489,6 +547,35 @@ typedef struct {
      */
     const veilfit_error *fault;
 } veilfit_event;
+
+/**
+ * "A basket that holds the antecedent also holds the consequent."
+ *
+ * Owned: a plain value, with nothing to free.
+ * Threads: any may read it.
+ */
+typedef struct {
+    /**
+     * An index for `veilfit_supports_items`.
+     */
+    size_t antecedent;
+    /**
+     * Another, of an itemset that shares no item with the first.
+     */
+    size_t consequent;
+    /**
+     * The number of baskets that hold both.
+     */
+    uint64_t support;
+    /**
+     * That, over the antecedent's support.
+     */
+    double confidence;
+    /**
+     * The confidence, over the part of all baskets that hold the consequent.
+     */
+    double lift;
+} veilfit_rule;
 
 #ifdef __cplusplus
 extern "C" {
@@ -1946,6 +2033,280 @@ veilfit_error *veilfit_task_take_knn_labels(veilfit_task *task, size_t *out, siz
  * Frees the handle. Accepts NULL.
  */
 void veilfit_knn_client_free(veilfit_knn_client *client);
+
+/**
+ * Takes 1 to 65,536 item names of 1 to 1024 bytes each, and sorts them bytewise.
+ */
+veilfit_error *veilfit_basket_schema_new(const char *const *items, size_t count, veilfit_basket_schema **out);
+
+/**
+ * The item names, sorted.
+ */
+veilfit_error *veilfit_basket_schema_items(const veilfit_basket_schema *schema, veilfit_strings **out);
+
+/**
+ * The most baskets in a collection: 10,000,000, or 2^32 divided by the number of items if that is less.
+ */
+veilfit_error *veilfit_basket_schema_max_baskets(const veilfit_basket_schema *schema, size_t *out);
+
+/**
+ * The saved form.
+ */
+veilfit_error *veilfit_basket_schema_save(const veilfit_basket_schema *schema, veilfit_bytes **out);
+
+/**
+ * Loads the saved form.
+ */
+veilfit_error *veilfit_basket_schema_load(const uint8_t *bytes, size_t len, veilfit_basket_schema **out);
+
+/**
+ * Frees the handle. Accepts NULL.
+ */
+void veilfit_basket_schema_free(veilfit_basket_schema *schema);
+
+/**
+ * No baskets yet.
+ */
+veilfit_error *veilfit_baskets_new(const veilfit_basket_schema *schema, veilfit_baskets **out);
+
+/**
+ * Adds one basket of the schema's items, in any order. A repeated item counts once, and a basket may be empty.
+ */
+veilfit_error *veilfit_baskets_add(veilfit_baskets *baskets, const char *const *items, size_t count);
+
+/**
+ * The number of baskets.
+ */
+veilfit_error *veilfit_baskets_len(const veilfit_baskets *baskets, size_t *out);
+
+/**
+ * The items of one basket, sorted.
+ */
+veilfit_error *veilfit_baskets_get(const veilfit_baskets *baskets, size_t index, veilfit_strings **out);
+
+/**
+ * Frees the handle. Accepts NULL.
+ */
+void veilfit_baskets_free(veilfit_baskets *baskets);
+
+/**
+ * Encrypts one or more baskets under this owner's key and signs them, for `veilfit_basket_collection_add`.
+ * `id` is 1 to 255 bytes of public text. A collection takes each owner's id once.
+ */
+veilfit_error *veilfit_owner_basket_upload(const veilfit_owner *owner,
+                                           const char *id,
+                                           const veilfit_baskets *baskets,
+                                           veilfit_bytes **out);
+
+/**
+ * The baskets in one of this owner's own uploads, such as `veilfit_basket_collection_fetch` gives.
+ */
+veilfit_error *veilfit_owner_open_baskets(const veilfit_owner *owner,
+                                          const veilfit_basket_schema *schema,
+                                          const uint8_t *upload,
+                                          size_t len,
+                                          veilfit_baskets **out);
+
+/**
+ * An empty collection.
+ */
+veilfit_error *veilfit_basket_collection_new(const veilfit_public_key *key,
+                                             const veilfit_basket_schema *schema,
+                                             veilfit_basket_collection **out);
+
+/**
+ * A copy that changes independently.
+ */
+veilfit_error *veilfit_basket_collection_clone(const veilfit_basket_collection *collection,
+                                               veilfit_basket_collection **out);
+
+/**
+ * Adds an upload, if an owner on `roster` signed it for this key and schema under an id not used before.
+ * `name` may be NULL. It gets two strings: the owner and the id.
+ */
+veilfit_error *veilfit_basket_collection_add(veilfit_basket_collection *collection,
+                                             const veilfit_roster *roster,
+                                             const uint8_t *upload,
+                                             size_t len,
+                                             veilfit_strings **name);
+
+/**
+ * Drops an upload, whose id stays used. Revoking an owner does not do this. Earlier results still reflect it.
+ */
+veilfit_error *veilfit_basket_collection_withdraw(veilfit_basket_collection *collection,
+                                                  const char *owner,
+                                                  const char *id);
+
+/**
+ * An upload as it was added, for `veilfit_owner_open_baskets`.
+ */
+veilfit_error *veilfit_basket_collection_fetch(const veilfit_basket_collection *collection,
+                                               const char *owner,
+                                               const char *id,
+                                               veilfit_bytes **out);
+
+/**
+ * Two strings for each upload, its owner and its id, ordered by owner and id.
+ */
+veilfit_error *veilfit_basket_collection_uploads(const veilfit_basket_collection *collection, veilfit_strings **out);
+
+/**
+ * The number of baskets in all uploads.
+ */
+veilfit_error *veilfit_basket_collection_baskets(const veilfit_basket_collection *collection, size_t *out);
+
+/**
+ * The schema.
+ */
+veilfit_error *veilfit_basket_collection_schema(const veilfit_basket_collection *collection,
+                                                veilfit_basket_schema **out);
+
+/**
+ * The saved form, with the record of used ids.
+ */
+veilfit_error *veilfit_basket_collection_save(const veilfit_basket_collection *collection, veilfit_bytes **out);
+
+/**
+ * Loads the saved form of a collection under `key`.
+ */
+veilfit_error *veilfit_basket_collection_load(const veilfit_public_key *key,
+                                              const uint8_t *bytes,
+                                              size_t len,
+                                              veilfit_basket_collection **out);
+
+/**
+ * Frees the handle. Accepts NULL.
+ */
+void veilfit_basket_collection_free(veilfit_basket_collection *collection);
+
+/**
+ * Finds the frequent itemsets in the uploads that the collection has now. It may change while the task runs.
+ *
+ * An itemset is frequent if it is in at least `min_count` baskets, or in at least the part `min_fraction` of
+ * all: give one, and 0 for the other. It has at most `max_size` items, or any number if that is 0. The task fails
+ * with `VEILFIT_ERROR_RANGE` before a level that would bring its candidates past `max_candidates`.
+ * Progress counts baskets in the step "load", then candidates in "level 1", "level 2" and so on.
+ * Result: `veilfit_task_take_frequent_itemsets`.
+ */
+veilfit_error *veilfit_store_mine_itemsets(const veilfit_store *store,
+                                           const veilfit_basket_collection *collection,
+                                           uint64_t min_count,
+                                           double min_fraction,
+                                           size_t max_size,
+                                           size_t max_candidates,
+                                           veilfit_task **out);
+
+/**
+ * Takes the result of `veilfit_store_mine_itemsets`.
+ */
+veilfit_error *veilfit_task_take_frequent_itemsets(veilfit_task *task, veilfit_frequent_itemsets **out);
+
+/**
+ * The number of itemsets.
+ */
+veilfit_error *veilfit_frequent_itemsets_len(const veilfit_frequent_itemsets *found, size_t *out);
+
+/**
+ * The items of one itemset, sorted.
+ */
+veilfit_error *veilfit_frequent_itemsets_items(const veilfit_frequent_itemsets *found,
+                                               size_t index,
+                                               veilfit_strings **out);
+
+/**
+ * The number of levels that the run took.
+ */
+veilfit_error *veilfit_frequent_itemsets_levels(const veilfit_frequent_itemsets *found, size_t *out);
+
+/**
+ * Writes how many candidates each of the `levels` had, which is what the lead learned.
+ */
+veilfit_error *veilfit_frequent_itemsets_candidates(const veilfit_frequent_itemsets *found, size_t *out, size_t levels);
+
+/**
+ * The saved form. The itemsets in it are not encrypted, and their supports are.
+ */
+veilfit_error *veilfit_frequent_itemsets_save(const veilfit_frequent_itemsets *found, veilfit_bytes **out);
+
+/**
+ * Loads the saved form of a run's results under `key`.
+ */
+veilfit_error *veilfit_frequent_itemsets_load(const veilfit_public_key *key,
+                                              const uint8_t *bytes,
+                                              size_t len,
+                                              veilfit_frequent_itemsets **out);
+
+/**
+ * Frees the handle. Accepts NULL.
+ */
+void veilfit_frequent_itemsets_free(veilfit_frequent_itemsets *found);
+
+/**
+ * The itemsets and their supports in a message that only the owner `recipient` can read, with
+ * `veilfit_owner_open_supports`. The subject says which run this is, so that the network cannot pass off another.
+ * Result: `veilfit_task_take_bytes`.
+ */
+veilfit_error *veilfit_store_deliver_supports(const veilfit_store *store,
+                                              const veilfit_frequent_itemsets *found,
+                                              const char *recipient,
+                                              const char *subject,
+                                              veilfit_task **out);
+
+/**
+ * The supports in a delivery, if the store signed it for this owner, schema and subject.
+ */
+veilfit_error *veilfit_owner_open_supports(const veilfit_owner *owner,
+                                           const veilfit_basket_schema *schema,
+                                           const uint8_t *delivery,
+                                           size_t len,
+                                           const char *subject,
+                                           veilfit_supports **out);
+
+/**
+ * The number of baskets that were mined.
+ */
+veilfit_error *veilfit_supports_baskets(const veilfit_supports *supports, size_t *out);
+
+/**
+ * The number of itemsets.
+ */
+veilfit_error *veilfit_supports_len(const veilfit_supports *supports, size_t *out);
+
+/**
+ * The items of one itemset, sorted.
+ */
+veilfit_error *veilfit_supports_items(const veilfit_supports *supports, size_t index, veilfit_strings **out);
+
+/**
+ * Writes the support of each of the `count` itemsets: the number of baskets that hold it.
+ */
+veilfit_error *veilfit_supports_counts(const veilfit_supports *supports, uint64_t *out, size_t count);
+
+/**
+ * Every rule that splits a frequent itemset in two and has at least this confidence, from 0 to 1. The most
+ * confident come first, and ties go by lift. More than 4,194,304 are an error.
+ */
+veilfit_error *veilfit_supports_rules(const veilfit_supports *supports, double min_confidence, veilfit_rules **out);
+
+/**
+ * Frees the handle. Accepts NULL.
+ */
+void veilfit_supports_free(veilfit_supports *supports);
+
+/**
+ * The number of rules.
+ */
+veilfit_error *veilfit_rules_len(const veilfit_rules *rules, size_t *out);
+
+/**
+ * Writes each of the `count` rules.
+ */
+veilfit_error *veilfit_rules_get(const veilfit_rules *rules, veilfit_rule *out, size_t count);
+
+/**
+ * Frees the handle. Accepts NULL.
+ */
+void veilfit_rules_free(veilfit_rules *rules);
 
 #ifdef __cplusplus
 }  // extern "C"

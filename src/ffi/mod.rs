@@ -35,6 +35,9 @@ mod table;
 mod federated_bayes;
 mod knn;
 
+mod baskets;
+mod itemsets;
+
 /// What a file of exports needs.
 mod prelude {
     pub(super) use std::ffi::c_char;

@@ -179,8 +179,12 @@ pub unsafe extern "C" fn veilfit_text_corpus_withdraw(
     guard(|| change!(corpus).withdraw(slice!(upload, len)).map(|withdrawn| offer_name(name, withdrawn)))
 }
 
-unsafe fn offer_name(name: *mut *mut veilfit_strings, UploadId { owner, id }: UploadId) {
+pub(super) unsafe fn offer_name(name: *mut *mut veilfit_strings, UploadId { owner, id }: UploadId) {
     offer(name, || handle::new(vec![owner, id]));
+}
+
+pub(super) fn names_of<'u>(uploads: impl Iterator<Item = &'u UploadId>) -> Vec<String> {
+    uploads.cloned().flat_map(|UploadId { owner, id }| [owner, id]).collect()
 }
 
 /// Adds the uploads of a corpus that was summed elsewhere, with its record of used ids. An id that both have
@@ -212,9 +216,7 @@ pub unsafe extern "C" fn veilfit_text_corpus_uploads(
     corpus: *const veilfit_text_corpus,
     out: *mut *mut veilfit_strings,
 ) -> *mut veilfit_error {
-    give(out, || {
-        Ok(read!(corpus).uploads().cloned().flat_map(|UploadId { owner, id }| [owner, id]).collect::<Vec<_>>())
-    })
+    give(out, || Ok(names_of(read!(corpus).uploads())))
 }
 
 /// The schema.
