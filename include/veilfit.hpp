@@ -9,6 +9,7 @@
 #include "veilfit/base.hpp"
 #include "veilfit/federated.hpp"
 #include "veilfit/knn.hpp"
+#include "veilfit/itemsets.hpp"
 #include "veilfit/paillier.hpp"
 #include "veilfit/protocols.hpp"
 #include "veilfit/table.hpp"

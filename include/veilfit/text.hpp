@@ -76,6 +76,16 @@ struct UploadId {
     std::string owner, id;
 };
 
+namespace detail {
+
+inline std::vector<UploadId> upload_ids(const std::vector<std::string> &names) {
+    std::vector<UploadId> out;
+    for (size_t i = 0; i < names.size(); i += 2) out.push_back({names[i], names[i + 1]});
+    return out;
+}
+
+} // namespace detail
+
 /// The store's encrypted sum of uploads.
 struct TextCorpus : Handle<veilfit_text_corpus, veilfit_text_corpus_free> {
     using Handle::Handle;
@@ -97,10 +107,7 @@ struct TextCorpus : Handle<veilfit_text_corpus, veilfit_text_corpus_free> {
     void merge(const TextCorpus &other) { detail::check(veilfit_text_corpus_merge(get(), other.get())); }
     PublicKey key() const { return detail::make<PublicKey>(veilfit_text_corpus_key, get()); }
     std::vector<UploadId> uploads() const {
-        auto names = detail::strings(veilfit_text_corpus_uploads, get());
-        std::vector<UploadId> out;
-        for (size_t i = 0; i < names.size(); i += 2) out.push_back({names[i], names[i + 1]});
-        return out;
+        return detail::upload_ids(detail::strings(veilfit_text_corpus_uploads, get()));
     }
     TextSchema schema() const { return detail::make<TextSchema>(veilfit_text_corpus_schema, get()); }
     Bytes save() const { return detail::make<Bytes>(veilfit_text_corpus_save, get()); }
