@@ -5,6 +5,7 @@
 
 #[macro_use]
 mod bridge;
+mod itemsets;
 mod link;
 mod numbers;
 mod paillier;
@@ -21,4 +22,5 @@ const SYSTEMS: &[bridge::Natives] = &[
     task::natives,
     protocols::natives,
     text_bayes::natives,
+    itemsets::natives,
 ];

@@ -47,5 +47,18 @@ public final class Owner extends Resource {
     /** Each document's label as a place in {@link TextSchema#classes}, from the store's answer to {@code query}. */
     public native int[] textLabels(byte[] query, byte[] answer);
 
+    /**
+     * Encrypts one or more baskets under this owner's key and signs them, for {@link BasketCollection#add}.
+     *
+     * @param id 1 to 255 bytes of public text. A collection takes each owner's id once.
+     */
+    public native byte[] basketUpload(String id, Baskets baskets);
+
+    /** The baskets in one of this owner's own uploads, such as {@link BasketCollection#fetch} returns. */
+    public native Baskets openBaskets(BasketSchema schema, byte[] upload);
+
+    /** The supports in a delivery, if the store signed it for this owner, schema and subject. */
+    public native Supports openSupports(BasketSchema schema, byte[] delivery, String subject);
+
     private native byte[] textUpload(TextSchema schema, String id, Documents documents, String[] labels);
 }

@@ -17,6 +17,7 @@ record Saved(Kind kind, byte[] key, byte[] bytes) implements Serializable {
         CIPHERTEXTS(saved -> Ciphertexts.fromBytes(load(saved.key), saved.bytes)),
         PUBLIC_IDENTITY(saved -> PublicIdentity.fromBytes(saved.bytes)),
         ROSTER(saved -> Roster.fromBytes(saved.bytes)),
+        BASKET_SCHEMA(saved -> BasketSchema.fromBytes(saved.bytes)),
         TEXT_SCHEMA(saved -> TextSchema.fromBytes(saved.bytes)),
         TEXT_CORPUS(saved -> TextCorpus.fromBytes(load(saved.key), saved.bytes));
 

@@ -49,4 +49,21 @@ public final class Store extends Resource {
      * again, which takes about as long as training.
      */
     public native Task<byte[]> classifyText(TextModel model, byte[] query);
+
+    /**
+     * Finds the frequent itemsets in the uploads that the collection has now. It may change while the task runs.
+     * Progress counts baskets in the step "load", then candidates in "level 1", "level 2" and so on.
+     */
+    public Task<FrequentItemsets> mineItemsets(BasketCollection collection, Mining mining) {
+        return mineItemsets(collection, mining.count, mining.fraction, mining.maxSize, mining.maxCandidates);
+    }
+
+    /**
+     * The itemsets and their supports in a message that only the owner {@code recipient} can read, with
+     * {@link Owner#openSupports}. The subject says which run this is, so that the network cannot pass off another.
+     */
+    public native Task<byte[]> deliverSupports(FrequentItemsets found, String recipient, String subject);
+
+    private native Task<FrequentItemsets> mineItemsets(
+            BasketCollection collection, long count, double fraction, int maxSize, int maxCandidates);
 }

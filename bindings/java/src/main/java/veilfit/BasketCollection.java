@@ -1,0 +1,56 @@
+package veilfit;
+
+import java.util.List;
+
+/** The store's uploads of baskets, each under its owner's key. A change that fails leaves it as it was. */
+public final class BasketCollection extends Resource {
+    static {
+        Native.bind(BasketCollection.class);
+    }
+
+    private BasketCollection(long id) {
+        super(id);
+    }
+
+    /** An empty collection. */
+    public static native BasketCollection create(PublicKey key, BasketSchema schema);
+
+    /** Adds an upload, if an owner on {@code roster} signed it for this key and schema under an id not used before. */
+    public native UploadId add(Roster roster, byte[] upload);
+
+    /** Drops an upload, whose id stays used. Revoking an owner does not do this. Earlier results still reflect it. */
+    public void withdraw(UploadId upload) {
+        withdraw(upload.owner(), upload.id());
+    }
+
+    /** An upload as it was added, for {@link Owner#openBaskets}. */
+    public byte[] fetch(UploadId upload) {
+        return fetch(upload.owner(), upload.id());
+    }
+
+    /** The uploads, ordered by owner and id. */
+    public List<UploadId> uploads() {
+        return List.of(uploadIds());
+    }
+
+    /** The number of baskets in all uploads. */
+    public native int baskets();
+
+    /** The schema. */
+    public native BasketSchema schema();
+
+    /** A collection with the same uploads, which changes apart from this one. */
+    public native BasketCollection copy();
+
+    /** The saved form. It has the record of used ids. */
+    public native byte[] toBytes();
+
+    /** Loads the saved form of one made under {@code key}. */
+    public static native BasketCollection fromBytes(PublicKey key, byte[] bytes);
+
+    private native void withdraw(String owner, String id);
+
+    private native byte[] fetch(String owner, String id);
+
+    private native UploadId[] uploadIds();
+}
