@@ -73,10 +73,14 @@ func (t *TextCorpus) Merge(other *TextCorpus) error {
 }
 
 // Uploads lists the uploads in the sum, ordered by owner and id.
-func (t *TextCorpus) Uploads() (ids []UploadID, err error) {
-	names, err := getStrings(func(c *call, out **C.veilfit_strings) status {
+func (t *TextCorpus) Uploads() ([]UploadID, error) {
+	return getUploadIDs(func(c *call, out **C.veilfit_strings) status {
 		return C.veilfit_text_corpus_uploads(use(c, t), out)
 	})
+}
+
+func getUploadIDs(body func(c *call, out **C.veilfit_strings) status) (ids []UploadID, err error) {
+	names, err := getStrings(body)
 	for i := 0; i < len(names); i += 2 {
 		ids = append(ids, UploadID{names[i], names[i+1]})
 	}

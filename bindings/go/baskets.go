@@ -1,0 +1,186 @@
+package veilfit
+
+// #include <veilfit.h>
+import "C"
+
+// A BasketSchema is the public list of items that baskets may hold.
+type BasketSchema struct {
+	h *handle[*C.veilfit_basket_schema]
+}
+
+func (BasketSchema) free(p *C.veilfit_basket_schema) { C.veilfit_basket_schema_free(p) }
+
+// Close frees it.
+func (s *BasketSchema) Close() error { return closeObject(s) }
+
+// NewBasketSchema takes 1 to 65,536 item names, and sorts them bytewise.
+func NewBasketSchema(items []string) (*BasketSchema, error) {
+	return create[BasketSchema](func(c *call, out **C.veilfit_basket_schema) status {
+		return C.veilfit_basket_schema_new(c.texts(items), length(items), out)
+	})
+}
+
+// Items is the item names, sorted.
+func (s *BasketSchema) Items() ([]string, error) {
+	return getStrings(func(c *call, out **C.veilfit_strings) status {
+		return C.veilfit_basket_schema_items(use(c, s), out)
+	})
+}
+
+// MaxBaskets is the most baskets in a collection: 10,000,000, or 2^32 divided by the items if that is less.
+func (s *BasketSchema) MaxBaskets() (int, error) {
+	return getInt(func(c *call, out *C.size_t) status {
+		return C.veilfit_basket_schema_max_baskets(use(c, s), out)
+	})
+}
+
+// MarshalBinary gives the saved form.
+func (s *BasketSchema) MarshalBinary() ([]byte, error) {
+	return getBytes(func(c *call, out **C.veilfit_bytes) status {
+		return C.veilfit_basket_schema_save(use(c, s), out)
+	})
+}
+
+// UnmarshalBinary reads the saved form.
+func (s *BasketSchema) UnmarshalBinary(data []byte) error {
+	return unmarshal(s, LoadBasketSchema, data)
+}
+
+// LoadBasketSchema reads the saved form.
+func LoadBasketSchema(data []byte) (*BasketSchema, error) {
+	return create[BasketSchema](func(c *call, out **C.veilfit_basket_schema) status {
+		return C.veilfit_basket_schema_load(bytesOf(data), length(data), out)
+	})
+}
+
+// Baskets is an owner's baskets, in the clear.
+type Baskets struct{ h *handle[*C.veilfit_baskets] }
+
+func (Baskets) free(p *C.veilfit_baskets) { C.veilfit_baskets_free(p) }
+
+// Close wipes them.
+func (b *Baskets) Close() error { return closeObject(b) }
+
+// NewBaskets makes a list with no baskets yet.
+func NewBaskets(schema *BasketSchema) (*Baskets, error) {
+	return create[Baskets](func(c *call, out **C.veilfit_baskets) status {
+		return C.veilfit_baskets_new(use(c, schema), out)
+	})
+}
+
+// Add adds one basket of the schema's items. A repeated item counts once, and a basket may be empty.
+func (b *Baskets) Add(items ...string) error {
+	return do(func(c *call) status {
+		return C.veilfit_baskets_add(use(c, b), c.texts(items), length(items))
+	})
+}
+
+// Len is the number of baskets.
+func (b *Baskets) Len() (int, error) {
+	return getInt(func(c *call, out *C.size_t) status {
+		return C.veilfit_baskets_len(use(c, b), out)
+	})
+}
+
+// At is the items of one basket, sorted.
+func (b *Baskets) At(index int) ([]string, error) {
+	return getStrings(func(c *call, out **C.veilfit_strings) status {
+		return C.veilfit_baskets_get(use(c, b), c.size(index), out)
+	})
+}
+
+// BasketUpload encrypts one or more baskets under this owner's key and signs them, for [BasketCollection.Add].
+// id is 1 to 255 bytes of public text. A collection takes each owner's id once.
+func (o *Owner) BasketUpload(id string, baskets *Baskets) ([]byte, error) {
+	return getBytes(func(c *call, out **C.veilfit_bytes) status {
+		return C.veilfit_owner_basket_upload(use(c, o), c.text(id), use(c, baskets), out)
+	})
+}
+
+// OpenBaskets decrypts one of this owner's own uploads, such as [BasketCollection.Fetch] gives.
+func (o *Owner) OpenBaskets(schema *BasketSchema, upload []byte) (*Baskets, error) {
+	return create[Baskets](func(c *call, out **C.veilfit_baskets) status {
+		return C.veilfit_owner_open_baskets(use(c, o), use(c, schema), bytesOf(upload), length(upload), out)
+	})
+}
+
+// A BasketCollection is the store's uploads of baskets, each under its owner's key. A change that fails leaves it
+// as it was.
+type BasketCollection struct {
+	h *handle[*C.veilfit_basket_collection]
+}
+
+func (BasketCollection) free(p *C.veilfit_basket_collection) { C.veilfit_basket_collection_free(p) }
+
+// Close frees it.
+func (b *BasketCollection) Close() error { return closeObject(b) }
+
+// NewBasketCollection makes an empty collection.
+func NewBasketCollection(key *PublicKey, schema *BasketSchema) (*BasketCollection, error) {
+	return create[BasketCollection](func(c *call, out **C.veilfit_basket_collection) status {
+		return C.veilfit_basket_collection_new(use(c, key), use(c, schema), out)
+	})
+}
+
+// Clone makes a copy that changes independently.
+func (b *BasketCollection) Clone() (*BasketCollection, error) {
+	return create[BasketCollection](func(c *call, out **C.veilfit_basket_collection) status {
+		return C.veilfit_basket_collection_clone(use(c, b), out)
+	})
+}
+
+// Add adds an upload, if an owner on roster signed it for this key and schema under an id not used before.
+func (b *BasketCollection) Add(roster *Roster, upload []byte) (UploadID, error) {
+	return getUploadID(func(c *call, out **C.veilfit_strings) status {
+		return C.veilfit_basket_collection_add(use(c, b), use(c, roster), bytesOf(upload), length(upload), out)
+	})
+}
+
+// Withdraw drops an upload, whose id stays used. Revoking an owner does not do this. Earlier results still reflect it.
+func (b *BasketCollection) Withdraw(upload UploadID) error {
+	return do(func(c *call) status {
+		return C.veilfit_basket_collection_withdraw(use(c, b), c.text(upload.Owner), c.text(upload.ID))
+	})
+}
+
+// Fetch gives an upload as it was added, for [Owner.OpenBaskets].
+func (b *BasketCollection) Fetch(upload UploadID) ([]byte, error) {
+	return getBytes(func(c *call, out **C.veilfit_bytes) status {
+		return C.veilfit_basket_collection_fetch(use(c, b), c.text(upload.Owner), c.text(upload.ID), out)
+	})
+}
+
+// Uploads lists the uploads, ordered by owner and id.
+func (b *BasketCollection) Uploads() ([]UploadID, error) {
+	return getUploadIDs(func(c *call, out **C.veilfit_strings) status {
+		return C.veilfit_basket_collection_uploads(use(c, b), out)
+	})
+}
+
+// Baskets is the number of baskets in all uploads.
+func (b *BasketCollection) Baskets() (int, error) {
+	return getInt(func(c *call, out *C.size_t) status {
+		return C.veilfit_basket_collection_baskets(use(c, b), out)
+	})
+}
+
+// Schema is the schema that every upload has.
+func (b *BasketCollection) Schema() (*BasketSchema, error) {
+	return create[BasketSchema](func(c *call, out **C.veilfit_basket_schema) status {
+		return C.veilfit_basket_collection_schema(use(c, b), out)
+	})
+}
+
+// MarshalBinary gives the saved form, with the record of used ids.
+func (b *BasketCollection) MarshalBinary() ([]byte, error) {
+	return getBytes(func(c *call, out **C.veilfit_bytes) status {
+		return C.veilfit_basket_collection_save(use(c, b), out)
+	})
+}
+
+// LoadBasketCollection reads a saved form that was made under key.
+func LoadBasketCollection(key *PublicKey, data []byte) (*BasketCollection, error) {
+	return create[BasketCollection](func(c *call, out **C.veilfit_basket_collection) status {
+		return C.veilfit_basket_collection_load(use(c, key), bytesOf(data), length(data), out)
+	})
+}
