@@ -113,7 +113,7 @@ endef
 
 TESTS := test-rust
 LINTS := lint-rust
-include $(sort $(wildcard bindings/*/rules.mk)) benches/rules.mk
+include $(sort $(wildcard bindings/*/rules.mk tests/*/rules.mk)) benches/rules.mk
 TESTS += test-packages
 
 test: $(filter-out skipped/%,$(TESTS))

@@ -59,6 +59,7 @@ struct OwnerPublicKey;
 struct Ciphertexts : Handle<veilfit_ciphertexts, veilfit_ciphertexts_free> {
     using Handle::Handle;
     static Ciphertexts import_raw(const PublicKey &key, const Range &range, ByteSpan bytes);
+    static Ciphertexts from_phe(const PublicKey &key, const Range &range, ByteSpan json);
     static Ciphertexts load(const PublicKey &key, ByteSpan bytes);
 
     size_t size() const { return detail::value<size_t>(veilfit_ciphertexts_len, get()); }
@@ -80,6 +81,7 @@ struct Ciphertexts : Handle<veilfit_ciphertexts, veilfit_ciphertexts_free> {
     Ciphertexts sum() const { return detail::make<Ciphertexts>(veilfit_ciphertexts_sum, get()); }
     Ciphertexts refresh() const { return detail::make<Ciphertexts>(veilfit_ciphertexts_refresh, get()); }
 
+    Bytes to_phe() const { return detail::make<Bytes>(veilfit_ciphertexts_to_phe, get()); }
     Bytes export_raw() const { return detail::make<Bytes>(veilfit_ciphertexts_export, get()); }
     Bytes save() const { return detail::make<Bytes>(veilfit_ciphertexts_save, get()); }
 };
@@ -106,6 +108,9 @@ struct PublicKey : Handle<veilfit_public_key, veilfit_public_key_free> {
         return detail::make<PublicKey>(veilfit_public_key_from_parts, modulus.data(), modulus.size(), generator.data(),
                                        generator.size());
     }
+    static PublicKey from_phe(ByteSpan json) {
+        return detail::make<PublicKey>(veilfit_public_key_from_phe, json.data(), json.size());
+    }
     static PublicKey load(ByteSpan bytes) {
         return detail::make<PublicKey>(veilfit_public_key_load, bytes.data(), bytes.size());
     }
@@ -130,6 +135,7 @@ struct PublicKey : Handle<veilfit_public_key, veilfit_public_key_free> {
             if (faulty & 1) combined.faulty.push_back(holder);
         return combined;
     }
+    Bytes to_phe() const { return detail::make<Bytes>(veilfit_public_key_to_phe, get()); }
     Bytes save() const { return detail::make<Bytes>(veilfit_public_key_save, get()); }
 };
 
@@ -159,6 +165,9 @@ struct SecretKey : Handle<veilfit_secret_key, veilfit_secret_key_free> {
     static SecretKey generate_unsplittable(size_t bits = VEILFIT_DEFAULT_KEY_BITS) {
         return detail::make<SecretKey>(veilfit_secret_key_generate_unsplittable, bits);
     }
+    static SecretKey from_phe(ByteSpan json) {
+        return detail::make<SecretKey>(veilfit_secret_key_from_phe, json.data(), json.size());
+    }
     static SecretKey load(ByteSpan bytes) {
         return detail::make<SecretKey>(veilfit_secret_key_load, bytes.data(), bytes.size());
     }
@@ -172,6 +181,7 @@ struct SecretKey : Handle<veilfit_secret_key, veilfit_secret_key_free> {
     Plaintexts decrypt(const Ciphertexts &x) const {
         return detail::make<Plaintexts>(veilfit_secret_key_decrypt, get(), x.get());
     }
+    Bytes to_phe() const { return detail::make<Bytes>(veilfit_secret_key_to_phe, get()); }
     Bytes save() const { return detail::make<Bytes>(veilfit_secret_key_save, get()); }
 };
 
@@ -213,6 +223,10 @@ struct OwnerSecretKey : Handle<veilfit_owner_secret_key, veilfit_owner_secret_ke
 
 inline Ciphertexts Ciphertexts::import_raw(const PublicKey &key, const Range &range, ByteSpan bytes) {
     return detail::make<Ciphertexts>(veilfit_ciphertexts_import, key.get(), range.get(), bytes.data(), bytes.size());
+}
+
+inline Ciphertexts Ciphertexts::from_phe(const PublicKey &key, const Range &range, ByteSpan json) {
+    return detail::make<Ciphertexts>(veilfit_ciphertexts_from_phe, key.get(), range.get(), json.data(), json.size());
 }
 
 inline Ciphertexts Ciphertexts::load(const PublicKey &key, ByteSpan bytes) {

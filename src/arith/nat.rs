@@ -222,6 +222,11 @@ impl Nat {
         self.div_rem(modulus).1
     }
 
+    /// Rounded down.
+    pub fn sqrt(&self) -> Self {
+        Self(self.0.floor_sqrt())
+    }
+
     pub fn rem_word(&self, modulus: u64) -> u64 {
         self.0.rem_limb(NonZero::new(Limb(modulus)).expect("a modulus is not zero")).0
     }

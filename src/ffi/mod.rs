@@ -24,6 +24,7 @@ mod ciphertexts;
 mod roster;
 mod task;
 
+mod phe;
 mod protocols;
 mod text_features;
 

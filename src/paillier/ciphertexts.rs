@@ -55,8 +55,9 @@ impl Shape {
 impl PublicKey {
     /// Fresh encryptions of zero: gˣ, or (hˣ, gˣ) for an owner.
     fn zeros(&self, owner: Option<&OwnerPublicKey>, count: usize, rng: &mut Rng) -> Vec<Residues> {
+        let Some(g) = self.g() else { return vec![self.nth_powers(count, rng)] };
         let exponents: Vec<_> = (0..count).map(|_| Nat::random(self.exponent_bits(), rng)).collect();
-        owner.map(OwnerPublicKey::h).into_iter().chain([self.g()]).map(|base| base.pow(self, &exponents)).collect()
+        owner.map(OwnerPublicKey::h).into_iter().chain([g]).map(|base| base.pow(self, &exponents)).collect()
     }
 
     /// The halves of a fresh encryption of each plaintext below N.
@@ -227,8 +228,11 @@ impl Ciphertexts {
         let (width, len) = (2 * key.bytes(), bytes.len() / (2 * key.bytes()));
         ensure!(bytes.len() == len * width, InvalidArgument, "each ciphertext under this key takes {width} bytes");
         ensure!(len <= MAX_VALUES, InvalidArgument, "a vector holds at most {MAX_VALUES} values");
-        let integers: Vec<_> = bytes.chunks(width).map(Nat::from_be_bytes).collect();
-        let (ring, residues) = (key.mod_n2(), key.checked(&integers)?);
+        Self::from_integers(key, range, &bytes.chunks(width).map(Nat::from_be_bytes).collect::<Vec<_>>())
+    }
+
+    pub(super) fn from_integers(key: &PublicKey, range: &Range, integers: &[Nat]) -> Result<Self> {
+        let (ring, residues, len) = (key.mod_n2(), key.checked(integers)?, integers.len());
 
         // Refreshing keeps a ciphertext's Jacobi symbol, which could then betray the parity of a secret
         // factor. A fixed encryption of zero with symbol −1 makes every symbol 1.

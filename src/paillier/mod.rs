@@ -8,6 +8,7 @@ pub(crate) mod fixtures;
 mod operations;
 mod owner_key;
 mod packing;
+mod phe;
 mod plaintexts;
 mod public_key;
 mod range;

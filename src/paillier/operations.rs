@@ -125,7 +125,7 @@ impl Ciphertexts {
         slots.reduce(|higher, slot| ring.mul(&ring.pow_public(&higher, &shift), &slot)).expect("there is a slot")
     }
 
-    fn map(&self, range: Range, len: usize, operation: impl Fn(&Residues) -> Residues) -> Result<Self> {
+    pub(super) fn map(&self, range: Range, len: usize, operation: impl Fn(&Residues) -> Residues) -> Result<Self> {
         self.packing().expect_room(self.key(), &range)?;
         Self::computed(Shape { range, len, ..self.shape.clone() }, self.halves.iter().map(operation).collect())
     }

@@ -14,6 +14,10 @@ use crate::base::codec::{Reader, Writer};
 use crate::base::saved::Kind;
 use crate::base::{Result, Rng, ensure, error, redacted};
 
+fn base_of(key: &PublicKey) -> Result<&FixedBase> {
+    key.g().ok_or_else(|| error!(InvalidArgument, "a key from another library has no g, so it can have no owner keys"))
+}
+
 /// What others need to encrypt for one owner. Clones are cheap.
 #[derive(Clone)]
 pub struct OwnerPublicKey {
@@ -38,6 +42,7 @@ impl OwnerPublicKey {
     }
 
     fn new(key: &PublicKey, h: Nat) -> Result<Self> {
+        base_of(key)?;
         Ok(Self { key: key.clone(), h: Arc::new(FixedBase::new(h, key.n_public())?) })
     }
 
@@ -81,7 +86,7 @@ impl OwnerSecretKey {
     }
 
     fn new(key: &PublicKey, theta: Nat) -> Result<Self> {
-        let h = key.mod_n2().leave(&key.g().pow(key, std::slice::from_ref(&theta))).remove(0);
+        let h = key.mod_n2().leave(&base_of(key)?.pow(key, std::slice::from_ref(&theta))).remove(0);
         Ok(Self { public: OwnerPublicKey::new(key, h)?, theta })
     }
 

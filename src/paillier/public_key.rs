@@ -29,7 +29,8 @@ struct Parts {
     id: KeyId,
     modulus: BigUint,
     n: Nat,
-    g: FixedBase,
+    /// Absent in a key from another library.
+    g: Option<FixedBase>,
     mod_n: Ring,
     mod_n2: Ring,
 }
@@ -61,10 +62,10 @@ impl PublicKey {
     /// primes is refused.
     pub fn from_parts(modulus: &[u8], generator: &[u8]) -> Result<Self> {
         ensure!(modulus.len().max(generator.len()) <= 2048, InvalidArgument, "the key's numbers are too long");
-        Self::new(BigUint::from_bytes_be(modulus), Nat::from_be_bytes(generator))
+        Self::new(BigUint::from_bytes_be(modulus), Some(Nat::from_be_bytes(generator)))
     }
 
-    pub(super) fn new(modulus: BigUint, g: Nat) -> Result<Self> {
+    pub(super) fn new(modulus: BigUint, g: Option<Nat>) -> Result<Self> {
         expect_key_size(modulus.bits())?;
         let n = Nat::from_public(&modulus);
         ensure!(modulus.is_odd(), InvalidArgument, "the modulus is even");
@@ -72,11 +73,12 @@ impl PublicKey {
         let root = modulus.sqrt();
         ensure!(&root * &root != modulus, InvalidArgument, "the modulus is a square");
         ensure!(primes::passing_fermat(std::slice::from_ref(&n)).is_empty(), InvalidArgument, "the modulus is prime");
-        let g = FixedBase::new(g, &modulus)?;
+        let g = g.map(|g| FixedBase::new(g, &modulus)).transpose()?;
 
         let mut id = blake3::Hasher::new_derive_key("veilfit key id");
         id.update(&(modulus.bits() as u64).to_le_bytes());
-        id.update(&modulus.to_bytes_le()).update(&g.value.to_public().to_bytes_le());
+        id.update(&modulus.to_bytes_le());
+        g.iter().for_each(|g| _ = id.update(&g.value.to_public().to_bytes_le()));
         let (mod_n, mod_n2) = (Ring::modulo(&n), Ring::modulo_square(&n));
         Ok(Self(Arc::new(Parts { id: KeyId(id.finalize().into()), modulus, n, g, mod_n, mod_n2 })))
     }
@@ -96,9 +98,14 @@ impl PublicKey {
         self.0.modulus.to_bytes_be()
     }
 
-    /// g, big-endian. It randomises ciphertexts; the plaintext's base is always 1 + N.
+    /// g, big-endian. It randomises ciphertexts; the plaintext's base is always 1 + N. It is 0 in a key
+    /// from another library, which has none.
     pub fn generator(&self) -> Vec<u8> {
-        self.0.g.value.to_public().to_bytes_be()
+        self.g_or_zero().to_public().to_bytes_be()
+    }
+
+    fn g_or_zero(&self) -> Nat {
+        self.g().map_or(Nat::from(0), |g| g.value.clone())
     }
 
     /// The saved form.
@@ -115,7 +122,7 @@ impl PublicKey {
     pub(crate) fn save(&self, kind: Kind, write: impl FnOnce(&mut Writer)) -> Vec<u8> {
         saved::save(kind, self.id(), |writer| {
             self.0.n.write(writer.size(self.bits()), self.bytes());
-            self.0.g.value.write(writer, 2 * self.bytes());
+            self.g_or_zero().write(writer, 2 * self.bytes());
             write(writer);
         })
     }
@@ -125,7 +132,8 @@ impl PublicKey {
         saved::load(kind, bytes, |id, reader| {
             let bits = reader.size(1 << 16)?;
             expect_key_size(bits)?;
-            let key = Self::new(Nat::read(reader, bits / 8)?.to_public(), Nat::read(reader, bits / 4)?)?;
+            let (n, g) = (Nat::read(reader, bits / 8)?, Nat::read(reader, bits / 4)?);
+            let key = Self::new(n.to_public(), Some(g).filter(|g| g.bits() > 0))?;
             ensure!(key.id() == id, Format, "the saved key does not match its id");
             read(key, reader)
         })
@@ -153,8 +161,14 @@ impl PublicKey {
         &self.0.modulus
     }
 
-    pub(super) fn g(&self) -> &FixedBase {
-        &self.0.g
+    pub(super) fn g(&self) -> Option<&FixedBase> {
+        self.0.g.as_ref()
+    }
+
+    /// Encryptions of zero that need no g: rᴺ for a uniform r.
+    pub(super) fn nth_powers(&self, count: usize, rng: &mut Rng) -> Residues {
+        let bases: Vec<_> = (0..count).map(|_| Nat::random(self.bits() + 128, rng)).collect();
+        self.mod_n2().pow_public(&self.mod_n2().enter(&bases), self.n_public())
     }
 
     pub(crate) fn mod_n(&self) -> &Ring {
@@ -182,8 +196,12 @@ impl PublicKey {
 
     /// Encrypts one plaintext below N without the table for g, which costs more than it saves on a key used once.
     pub(crate) fn encrypt_once(&self, plaintext: &Nat, rng: &mut Rng) -> Residues {
-        let (g, bits) = (self.mod_n2().enter(std::slice::from_ref(&self.g().value)), self.exponent_bits());
-        self.add_plain(&self.mod_n2().pow(&g, &Nat::random(bits, rng), bits), std::slice::from_ref(plaintext))
+        let (ring, bits) = (self.mod_n2(), self.exponent_bits());
+        let zero = match self.g() {
+            Some(g) => ring.pow(&ring.enter(std::slice::from_ref(&g.value)), &Nat::random(bits, rng), bits),
+            None => self.nth_powers(1, rng),
+        };
+        self.add_plain(&zero, std::slice::from_ref(plaintext))
     }
 
     /// Ciphertexts of the negatives.

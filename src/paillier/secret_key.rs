@@ -72,7 +72,29 @@ impl SecretKey {
         let (ring, y) = (Ring::modulo_square(&n), Nat::random(2 * n.capacity(), rng).rem(&n));
         let minus_square = ring.enter(&[n.wrapping_sub(&y.mul(&y).rem(&n))]);
         let g = ring.leave(&ring.pow_public(&minus_square, &n.to_public())).remove(0);
-        Self::new(PublicKey::new(n.to_public(), g)?, p, q)
+        Self::new(PublicKey::new(n.to_public(), Some(g))?, p, q)
+    }
+
+    /// From factors that another library made.
+    pub(super) fn imported(public: PublicKey, p: &Nat, q: &Nat) -> Result<Self> {
+        let (bits, rng) = (public.bits() / 2, &mut Rng::new()?);
+        ensure!(p.mul(q).equals(public.n()).to_bool(), Format, "the key's secret numbers do not fit its modulus");
+        ensure!(
+            p.bits() == bits && q.bits() == bits,
+            InvalidArgument,
+            "the key's factors do not both have {bits} bits"
+        );
+        let (p, q) = (p.resized(bits), q.resized(bits));
+        ensure!(
+            primes::is_prime(&p, rng) && primes::is_prime(&q, rng),
+            InvalidArgument,
+            "a factor of the key is not prime"
+        );
+        Self::new(public, &p, &q)
+    }
+
+    pub(super) fn primes(&self) -> [&Nat; 2] {
+        self.factors.each_ref().map(|factor| &factor.p)
     }
 
     fn new(public: PublicKey, p: &Nat, q: &Nat) -> Result<Self> {
@@ -100,7 +122,7 @@ impl SecretKey {
 
     /// p′q′, the order of the squares modulo N, where p = 2p′ + 1 and q = 2q′ + 1 are safe primes.
     pub(super) fn order_of_squares(&self, rng: &mut Rng) -> Result<Nat> {
-        let [p, q] = self.factors.each_ref().map(|factor| &factor.p);
+        let [p, q] = self.primes();
         ensure!(
             primes::is_safe_prime(p, rng) && primes::is_safe_prime(q, rng),
             InvalidArgument,

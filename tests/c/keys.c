@@ -81,6 +81,17 @@ TEST(raw_ciphertexts_are_paillier_and_invalid_ones_are_refused) {
             veilfit_ciphertexts_import(public_key(), range(0, 9), textbook, WIDTH - 1, &x));
 }
 
+TEST(keys_and_numbers_come_back_from_python_paillier_files) {
+    veilfit_bytes *public_json = NEW(bytes, public_key_to_phe, public_key());
+    veilfit_bytes *secret_json = NEW(bytes, secret_key_to_phe, secret_key());
+    veilfit_bytes *numbers = NEW(bytes, ciphertexts_to_phe, encrypted(-9, 99, INTS(42, -7)));
+    veilfit_public_key *key = NEW(public_key, public_key_from_phe, BYTES(public_json));
+    veilfit_secret_key *secret = NEW(secret_key, secret_key_from_phe, BYTES(secret_json));
+    veilfit_ciphertexts *x = NEW(ciphertexts, ciphertexts_from_phe, key, range(-9, 99), BYTES(numbers));
+    CHECK(are_ints(NEW(plaintexts, secret_key_decrypt, secret, x), INTS(42, -7)));
+    REFUSED(FORMAT, "private key", veilfit_secret_key_from_phe(BYTES(public_json), &secret));
+}
+
 #define PARTIALS(...) ARRAY(const veilfit_partial *, __VA_ARGS__)
 
 TEST(a_quorum_decrypts_and_a_bad_one_says_why) {

@@ -43,6 +43,8 @@ TEST(ciphertexts_compute) {
     CHECK(decrypted(x + y) == Ints{-36, -13} && decrypted(x - y) == Ints{64, 1} && decrypted(-x) == Ints{-14, 6});
     CHECK(decrypted((x * plain({2, -7})).sum()) == Ints{70});
     CHECK(decrypted(Ciphertexts::import_raw(key, x.range(), x.export_raw())) == Ints{14, -6});
+    const auto theirs = Ciphertexts::from_phe(PublicKey::from_phe(key.to_phe()), x.range(), x.to_phe());
+    CHECK(SecretKey::from_phe(secret_key().to_phe()).decrypt(theirs).to_int64() == Ints{14, -6});
     CHECK(!same(x.refresh().save(), x.save()) && x.size() == 2 && !x.is_packed() && !x.owner());
     CHECK(key.encrypt_packed(plain({1, 2}), Range::integers(-999, 999)).is_packed());
     CHECK(same(PublicKey::from_parts(key.modulus(), key.generator()).id(), x.key().id()) && key.bits() == 2048);

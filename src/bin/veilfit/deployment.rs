@@ -23,6 +23,19 @@ pub fn share_file(index: usize) -> String {
     format!("share-{index}.key")
 }
 
+/// Even a file that a new key would not replace must not end up among its files.
+pub fn expect_no_key_in(folder: &Path) -> Result<()> {
+    for name in [PUBLIC_KEY_FILE, SECRET_KEY_FILE].map(String::from).into_iter().chain((1..=MAX_SHARES).map(share_file))
+    {
+        ensure!(
+            !folder.join(&name).exists(),
+            "{}: it already holds {name}; a key is never overwritten",
+            folder.display()
+        );
+    }
+    Ok(())
+}
+
 #[derive(Args)]
 pub struct KeySize {
     /// The size of a new key

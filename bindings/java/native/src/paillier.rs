@@ -10,6 +10,8 @@ natives! {
         static defaultBits() -> usize = DEFAULT_KEY_BITS;
         static generate(bits: usize) -> SecretKey = SecretKey::generate(bits)?;
         static fromBytes(bytes: Secret<u8>) -> SecretKey = SecretKey::from_bytes(&bytes)?;
+        static fromPhe(json: Secret<u8>) -> SecretKey = SecretKey::from_phe(&json)?;
+        fn toPhe(this: Ref<SecretKey>) -> Secret<u8> = this.to_phe();
         fn publicKey(this: Ref<SecretKey>) -> PublicKey = this.public_key().clone();
         fn decrypt(this: Ref<SecretKey>; ciphertexts: Ref<Ciphertexts>) -> Plaintexts = this.decrypt(&ciphertexts)?;
         fn shares(this: Ref<SecretKey>; threshold: usize, holders: usize) -> Vec<KeyShare> =
@@ -20,6 +22,8 @@ natives! {
         static fromParts(modulus: Vec<u8>, generator: Vec<u8>) -> PublicKey =
             PublicKey::from_parts(&modulus, &generator)?;
         static fromBytes(bytes: Vec<u8>) -> PublicKey = PublicKey::from_bytes(&bytes)?;
+        static fromPhe(json: Vec<u8>) -> PublicKey = PublicKey::from_phe(&json)?;
+        fn toPhe(this: Ref<PublicKey>) -> Vec<u8> = this.to_phe();
         fn copy(this: Ref<PublicKey>) -> PublicKey = this.clone();
         fn id(this: Ref<PublicKey>) -> Vec<u8> = this.id().0.into();
         fn bits(this: Ref<PublicKey>) -> usize = this.bits();
@@ -67,6 +71,9 @@ natives! {
         static fromBytes(key: Ref<PublicKey>, bytes: Vec<u8>) -> Ciphertexts = Ciphertexts::from_bytes(&key, &bytes)?;
         static importBytes(key: Ref<PublicKey>, range: Ref<Range>, bytes: Vec<u8>) -> Ciphertexts =
             Ciphertexts::import(&key, &range, &bytes)?;
+        static fromPhe(key: Ref<PublicKey>, range: Ref<Range>, json: Vec<u8>) -> Ciphertexts =
+            Ciphertexts::from_phe(&key, &range, &json)?;
+        fn toPhe(this: Ref<Ciphertexts>) -> Vec<u8> = this.to_phe()?;
         fn size(this: Ref<Ciphertexts>) -> usize = this.len();
         fn range(this: Ref<Ciphertexts>) -> Range = this.range().clone();
         fn key(this: Ref<Ciphertexts>) -> PublicKey = this.key().clone();

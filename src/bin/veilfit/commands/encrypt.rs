@@ -17,15 +17,8 @@ pub struct Encrypt {
     /// The public key
     #[arg(long, value_name = "FILE")]
     key: PathBuf,
-    /// The greatest number allowed. The range is public: choose it from what the numbers could be
-    #[arg(long, value_name = "M", allow_hyphen_values = true)]
-    max: String,
-    /// The least number allowed [default: minus the greatest]
-    #[arg(long, value_name = "M", allow_hyphen_values = true)]
-    min: Option<String>,
-    /// The most digits after the decimal mark
-    #[arg(long, value_name = "D", default_value_t = 0)]
-    decimals: u32,
+    #[command(flatten)]
+    bounds: Bounds,
     /// One decimal number a line
     numbers: PathBuf,
     /// Take the numbers from this column of a table with a header
@@ -38,23 +31,38 @@ pub struct Encrypt {
     reading: Reading,
 }
 
-impl Encrypt {
-    pub fn run(&self, io: &mut Io) -> Result<()> {
-        let (range, key) = (self.range()?, io.load(&self.key, MAX_KEY_BYTES, PublicKey::from_bytes)?);
-        let out = io.claim(&self.out, Access::Public)?;
-        let values = self.read(io, &range)?;
-        let title = format!("Encrypting {} numbers", values.len());
-        io.write(out, Progress::during(&title, || key.encrypt(&values)?.to_bytes())?);
-        Ok(())
-    }
+#[derive(Args)]
+pub struct Bounds {
+    /// The greatest number allowed. The range is public: choose it from what the numbers could be
+    #[arg(long, value_name = "M", allow_hyphen_values = true)]
+    max: String,
+    /// The least number allowed [default: minus the greatest]
+    #[arg(long, value_name = "M", allow_hyphen_values = true)]
+    min: Option<String>,
+    /// The most digits after the decimal mark
+    #[arg(long, value_name = "D", default_value_t = 0)]
+    decimals: u32,
+}
 
-    fn range(&self) -> Result<Range> {
+impl Bounds {
+    pub fn range(&self) -> Result<Range> {
         let max = self.max.trim();
         // The maximum alone first, so that a fault in it is not blamed on the minimum made from it.
         Range::parse("-0", max.trim_start_matches('-'), self.decimals)?;
         ensure!(self.min.is_some() || !max.starts_with('-'), "a negative --max needs a --min");
         let min = self.min.clone().unwrap_or_else(|| format!("-{}", max.trim_start_matches('+')));
         Ok(Range::parse(&min, max, self.decimals)?)
+    }
+}
+
+impl Encrypt {
+    pub fn run(&self, io: &mut Io) -> Result<()> {
+        let (range, key) = (self.bounds.range()?, io.load(&self.key, MAX_KEY_BYTES, PublicKey::from_bytes)?);
+        let out = io.claim(&self.out, Access::Public)?;
+        let values = self.read(io, &range)?;
+        let title = format!("Encrypting {} numbers", values.len());
+        io.write(out, Progress::during(&title, || key.encrypt(&values)?.to_bytes())?);
+        Ok(())
     }
 
     fn read(&self, io: &mut Io, range: &Range) -> Result<Plaintexts> {

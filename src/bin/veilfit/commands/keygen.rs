@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 
-use crate::deployment::{KeySize, MAX_SHARES, PUBLIC_KEY_FILE, SECRET_KEY_FILE, share_file};
+use crate::deployment::{KeySize, MAX_SHARES, PUBLIC_KEY_FILE, SECRET_KEY_FILE, expect_no_key_in, share_file};
 use crate::io::{Access, Io};
 
 /// Make a key and split it into shares
@@ -35,16 +35,7 @@ impl Keygen {
             (2..=*shares).contains(threshold) && *shares <= MAX_SHARES,
             "a key is split k of n with 2 ≤ k ≤ n ≤ {MAX_SHARES}, not {threshold} of {shares}"
         );
-        // Even a file that this key would not replace must not end up among its files.
-        for name in
-            [PUBLIC_KEY_FILE, SECRET_KEY_FILE].map(String::from).into_iter().chain((1..=MAX_SHARES).map(share_file))
-        {
-            ensure!(
-                !out.join(&name).exists(),
-                "{}: it already holds {name}; a key is never overwritten",
-                out.display()
-            );
-        }
+        expect_no_key_in(out)?;
         std::fs::create_dir_all(out).with_context(|| out.display().to_string())?;
         let public_file = io.claim(&out.join(PUBLIC_KEY_FILE), Access::Public)?;
 

@@ -7,6 +7,7 @@ mod federated;
 mod itemsets;
 mod keygen;
 mod knn;
+mod phe;
 mod text;
 
 use anyhow::Result;
@@ -39,6 +40,10 @@ commands! {
     decrypt::Partial,
     decrypt::Combine,
     decrypt::Decrypt,
+    phe::ImportKey,
+    phe::ExportKey,
+    phe::Import,
+    phe::Export,
     calc::Calc,
     text::Text,
     federated::Federated,

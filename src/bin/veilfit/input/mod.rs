@@ -67,13 +67,17 @@ impl Reading {
     }
 }
 
-/// A schema's JSON file, which is in UTF-8 whatever the tables are in.
+/// A schema's JSON file.
 pub fn schema<T, E>(io: &mut Io, path: &Path, parse: impl FnOnce(&str) -> Result<T, E>) -> Result<T>
 where
     E: std::error::Error + Send + Sync + 'static,
 {
-    let text = decode(io, path, encoding_rs::UTF_8, MAX_SCHEMA_BYTES, "")?;
-    parse(&text).with_context(|| format!("{}: not a valid schema", path.display()))
+    parse(&json_text(io, path, MAX_SCHEMA_BYTES)?).with_context(|| format!("{}: not a valid schema", path.display()))
+}
+
+/// JSON is in UTF-8 whatever the tables are in, unless a byte-order mark says otherwise.
+pub fn json_text(io: &mut Io, path: &Path, limit: u64) -> Result<Zeroizing<String>> {
+    decode(io, path, encoding_rs::UTF_8, limit, "")
 }
 
 fn decode(io: &mut Io, path: &Path, encoding: &'static Encoding, limit: u64, fix: &str) -> Result<Zeroizing<String>> {

@@ -87,6 +87,7 @@ fn holds_key(path: &Path) -> Result<bool> {
     let bytes = &read_at_most(path, MAX_KEY_BYTES)?;
     Ok(PublicKey::from_bytes(bytes).is_ok()
         || SecretKey::from_bytes(bytes).is_ok()
+        || SecretKey::from_phe(bytes).is_ok()
         || KeyShare::from_bytes(bytes).is_ok()
         || OwnerPublicKey::from_bytes(bytes).is_ok()
         || OwnerSecretKey::from_bytes(bytes).is_ok()

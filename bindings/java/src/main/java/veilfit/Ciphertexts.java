@@ -91,6 +91,15 @@ public final class Ciphertexts extends Resource implements Serializable {
         return importBytes(key, range, bytes);
     }
 
+    /** As the JSON numbers of python-paillier and javallier, one on each line. Fractions are rounded to 128 bits. */
+    public native byte[] toPhe();
+
+    /**
+     * From their JSON numbers, one after another. The caller vouches for the key and the range. The vector has as
+     * many more decimals than the range as it takes to hold the numbers exactly.
+     */
+    public static native Ciphertexts fromPhe(PublicKey key, Range range, byte[] json);
+
     /** The saved form. */
     public native byte[] toBytes();
 

@@ -55,6 +55,12 @@ public final class PublicKey extends Resource implements Serializable {
      */
     public native Combined combine(Ciphertexts ciphertexts, Partial... partials);
 
+    /** As the JSON of python-paillier and javallier. */
+    public native byte[] toPhe();
+
+    /** From their JSON. Such a key has no g, so it encrypts more slowly and can have no owner keys. */
+    public static native PublicKey fromPhe(byte[] json);
+
     /** The saved form. */
     public native byte[] toBytes();
 

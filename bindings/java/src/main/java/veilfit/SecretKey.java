@@ -34,6 +34,12 @@ public final class SecretKey extends Resource {
         return List.of(shares(threshold, holders));
     }
 
+    /** As the JSON of python-paillier and javallier. It is secret and not encrypted. */
+    public native byte[] toPhe();
+
+    /** From their JSON. */
+    public static native SecretKey fromPhe(byte[] json);
+
     /** The saved form. It is secret and not encrypted. */
     public native byte[] toBytes();
 

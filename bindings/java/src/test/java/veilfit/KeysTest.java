@@ -33,6 +33,13 @@ class KeysTest {
     }
 
     @Test
+    void keysAndNumbersComeBackFromPythonPaillierFiles() {
+        Ciphertexts vector = encrypt(42, -7);
+        Ciphertexts theirs = Ciphertexts.fromPhe(PublicKey.fromPhe(KEY.toPhe()), vector.range(), vector.toPhe());
+        assertArrayEquals(longs(42, -7), SecretKey.fromPhe(SECRET.toPhe()).decrypt(theirs).toLongs());
+    }
+
+    @Test
     void anyQuorumDecrypts() {
         List<KeyShare> shares = SECRET.split(3, 5);
         KeyShare last = shares.get(4);

@@ -1,0 +1,12 @@
+# The command against the real python-paillier, which is installed from PyPI into build/.
+
+.PHONY: test-phe
+TESTS += $(call needs,python-paillier,python3,test-phe)
+
+build/phe/bin/pheutil:
+	python3 -m venv build/phe
+	build/phe/bin/pip install --quiet --disable-pip-version-check phe==1.5.0 click
+
+# The Rust tests build the command.
+test-phe: build/phe/bin/pheutil test-rust
+	build/phe/bin/python tests/phe/interop.py $(CARGO_TARGET_DIR)/debug/veilfit
