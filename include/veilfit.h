@@ -1227,6 +1227,42 @@ veilfit_error *veilfit_task_take_bytes(veilfit_task *task, veilfit_bytes **out);
 void veilfit_task_free(veilfit_task *task);
 
 /**
+ * From a public key of python-paillier or javallier. It has no g, so it encrypts more slowly and can have no
+ * owner keys.
+ */
+veilfit_error *veilfit_public_key_from_phe(const uint8_t *json, size_t len, veilfit_public_key **out);
+
+/**
+ * As a public key of python-paillier and javallier.
+ */
+veilfit_error *veilfit_public_key_to_phe(const veilfit_public_key *key, veilfit_bytes **out);
+
+/**
+ * From a private key of python-paillier or javallier.
+ */
+veilfit_error *veilfit_secret_key_from_phe(const uint8_t *json, size_t len, veilfit_secret_key **out);
+
+/**
+ * As a private key that both read. It is secret and not encrypted.
+ */
+veilfit_error *veilfit_secret_key_to_phe(const veilfit_secret_key *key, veilfit_bytes **out);
+
+/**
+ * From their encrypted numbers, one after another. The caller vouches for the key and the range. The vector has
+ * as many more decimals than the range as it takes to hold the numbers exactly.
+ */
+veilfit_error *veilfit_ciphertexts_from_phe(const veilfit_public_key *key,
+                                            const veilfit_range *range,
+                                            const uint8_t *json,
+                                            size_t len,
+                                            veilfit_ciphertexts **out);
+
+/**
+ * As their encrypted numbers, one on each line. Decimal fractions are rounded to 128 bits. Not for packed vectors.
+ */
+veilfit_error *veilfit_ciphertexts_to_phe(const veilfit_ciphertexts *x, veilfit_bytes **out);
+
+/**
  * The server that `roster` lists as the store under `identity`. The roster needs a lead too.
  */
 veilfit_error *veilfit_store_new(const veilfit_identity *identity,

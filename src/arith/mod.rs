@@ -14,5 +14,5 @@ mod tests;
 
 pub(crate) use comb::Comb;
 pub use kernel::kernel_name;
-pub(crate) use nat::{Choice, Nat};
+pub(crate) use nat::{Choice, Nat, first_failure_public};
 pub(crate) use ring::{Residues, Ring};

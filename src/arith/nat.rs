@@ -9,6 +9,13 @@ use crate::base::{Result, Rng, redacted};
 
 pub(crate) use crypto_bigint::Choice;
 
+/// The place of the first check that failed, which thereby becomes public. It is never inlined, so that the test for
+/// constant time can allow this branch and no other.
+#[inline(never)]
+pub(crate) fn first_failure_public(failed: &[Choice]) -> Option<usize> {
+    failed.iter().position(|failed| failed.to_bool())
+}
+
 /// A natural number with a public capacity, a whole number of 64-bit words. Wiped on drop.
 ///
 /// The `wrapping_` operations work modulo 2^capacity, so they also serve for two's complement.

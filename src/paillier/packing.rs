@@ -8,7 +8,7 @@ use num_bigint_dig::BigInt;
 use num_traits::Zero;
 
 use super::{Plaintexts, PublicKey, Range};
-use crate::arith::Nat;
+use crate::arith::{Choice, Nat, first_failure_public};
 use crate::base::codec::{Reader, Writer};
 use crate::base::{MASK_MARGIN, Result, ensure, error};
 
@@ -93,7 +93,8 @@ impl Packing {
         let offsets: Vec<_> =
             plaintexts.iter().zip(&minima).map(|(all, minima)| all.sub_mod(minima, key.n())).collect();
         let used_bits = |index: usize| self.slots.min(len - index * self.slots) * self.slot_bits;
-        if let Some(index) = (0..offsets.len()).find(|&index| offsets[index].bits() > used_bits(index)) {
+        let too_long = |index: usize| Choice::from_u8_lsb((offsets[index].bits() > used_bits(index)).into());
+        if let Some(index) = first_failure_public(&(0..offsets.len()).map(too_long).collect::<Vec<_>>()) {
             return Err(error!(Range, "a value is outside its declared range {range}").at(index * self.slots));
         }
         Plaintexts::from_offsets(range, self.split(&offsets, len))

@@ -3,7 +3,7 @@
 use zeroize::Zeroizing;
 
 use super::{Range, decimal};
-use crate::arith::{Choice, Nat};
+use crate::arith::{Choice, Nat, first_failure_public};
 use crate::base::saved::{self, Kind};
 use crate::base::{KeyId, Result, ensure, error, redacted};
 
@@ -83,7 +83,7 @@ impl Plaintexts {
     /// From each value's distance above the minimum, in steps.
     pub(crate) fn from_offsets(range: &Range, offsets: Vec<Nat>) -> Result<Self> {
         let span = Nat::from_public(&range.span());
-        match offsets.iter().position(|offset| span.less_than(offset).to_bool()) {
+        match first_failure_public(&offsets.iter().map(|offset| span.less_than(offset)).collect::<Vec<_>>()) {
             Some(index) => Err(error!(Range, "a value is outside its declared range {range}").at(index)),
             None => Ok(Self { range: range.clone(), offsets }),
         }

@@ -28,6 +28,12 @@ ssize_t getrandom(void *buffer, size_t len, unsigned flags) {
         VALGRIND_ENABLE_ERROR_REPORTING;                                                                               \
     } while (0)
 
+static void expect(bool holds, const char *what, const char *complaint) {
+    if (holds) return;
+    fprintf(stderr, "%s: %s\n", what, complaint);
+    exit(EXIT_FAILURE);
+}
+
 /* A saved key or share ends with its secret and a checksum. */
 static void mark_secret_end(const uint8_t *saved, size_t len, size_t secret_len) {
     VALGRIND_MAKE_MEM_UNDEFINED(saved + len - CHECKSUM_BYTES - secret_len, secret_len);
@@ -35,11 +41,11 @@ static void mark_secret_end(const uint8_t *saved, size_t len, size_t secret_len)
 
 /* Fails unless the secrets reached this result, so that the run cannot pass by watching nothing. Then publishes it. */
 static void publish(const char *what, const void *result, size_t len) {
-    uint8_t *undefined = required(calloc(len, 1), what), any = 0;
+    uint8_t *undefined = allocate(len), any = 0;
     if (VALGRIND_GET_VBITS(result, undefined, len) == 1)
         for (size_t i = 0; i < len; i++) any |= undefined[i];
     free(undefined);
-    required(any ? result : NULL, what);
+    expect(any, what, "no marked secret reached the result");
     VALGRIND_MAKE_MEM_DEFINED(result, len);
     printf("watched %s\n", what);
 }
@@ -57,7 +63,7 @@ static void expect_values(const char *what, const veilfit_plaintexts *plaintexts
     int64_t values[VALUES];
     UNWATCHED(veilfit_plaintexts_to_int64(plaintexts, values, VALUES));
     publish(what, values, sizeof values);
-    required(memcmp(values, right, sizeof values) == 0 ? values : NULL, what);
+    expect(memcmp(values, right, sizeof values) == 0, what, "wrong values");
 }
 
 int main(void) {

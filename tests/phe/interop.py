@@ -104,7 +104,7 @@ class Interop(unittest.TestCase):
             self.assertEqual(Decimal(*veilfit(f"decrypt --key {name}/secret.key d.enc")), Decimal("-3.25"))
         veilfit("import --key theirs/public.key --max 3 d.json --out d.enc")
         self.refused("decrypt --key theirs/secret.key d.enc", "outside its declared range")
-        for wrong in [0, 2, (p - 1) * (q - 1) // 2, p**5]:
+        for wrong in [1, 2, (p - 1) * (q - 1) // 2, p**5]:
             write("wrong.json", file | {"lambda": int_to_base64(wrong)})
             self.refused("import-key --secret wrong.json --out wrong", "do not fit its modulus")
 
