@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-const ALLOWED: [&str; 7] = ["MIT", "Apache-2.0", "BSD-2-Clause", "BSD-3-Clause", "CC0-1.0", "Unicode-3.0", "Zlib"];
+const ALLOWED: [&str; 4] = ["MIT", "Apache-2.0", "BSD-3-Clause", "Unicode-3.0"];
 
 /// For SPDX expressions of the form (A OR B) AND C.
 fn is_allowed(expression: &str) -> bool {
@@ -12,7 +12,7 @@ fn is_allowed(expression: &str) -> bool {
 
 #[test]
 fn dependencies_are_permissive() {
-    assert!(is_allowed("(MIT OR GPL-3.0) AND Zlib") && !is_allowed("MIT AND GPL-3.0") && !is_allowed(""));
+    assert!(is_allowed("(MIT OR GPL-3.0) AND Unicode-3.0") && !is_allowed("MIT AND GPL-3.0") && !is_allowed(""));
     let arguments = "tree --locked --workspace --edges normal --prefix none --no-dedupe --format {p}|{l}";
     let tree = Command::new(env!("CARGO")).args(arguments.split(' ')).output().unwrap();
     assert!(tree.status.success(), "{}", String::from_utf8_lossy(&tree.stderr));

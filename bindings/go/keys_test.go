@@ -19,6 +19,12 @@ func TestKeyIdentity(t *testing.T) {
 	fails(t, failure(fixture("3072").Decrypt(encrypt(1))), veilfit.ErrKeyMismatch)
 }
 
+func TestPythonPaillierFiles(t *testing.T) {
+	x := encrypt(42, -7)
+	theirs := must(veilfit.CiphertextsFromPHE(must(veilfit.PublicKeyFromPHE(must(key.ToPHE()))), must(x.Range()), must(x.ToPHE())))
+	equal(t, must(must(must(veilfit.SecretKeyFromPHE(must(secret.ToPHE()))).Decrypt(theirs)).Int64s()), []int64{42, -7})
+}
+
 func TestGenerationIsCancelled(t *testing.T) {
 	ctx, cancel := context.WithTimeout(t.Context(), time.Millisecond)
 	defer cancel()
