@@ -1,0 +1,7 @@
+module mixed
+
+go 1.24
+
+require veilfit v0.1.0
+
+replace veilfit => ../../bindings/go
