@@ -18,7 +18,7 @@ import (
 	"veilfit"
 )
 
-const batchSize, rounds = 256, 31
+const batchSize = 256
 
 func must[T any](value T, err error) T {
 	if err != nil {
@@ -38,10 +38,10 @@ func micros(work func()) float64 {
 
 func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
 
-// compare prints the medians, over the rounds, of C's time for one call and of what Go adds to it.
+// compare prints the medians, over a second of short rounds, of C's time for one call and of what Go adds to it.
 func compare(name string, times int, inC func(times C.int), inGo func()) {
 	var base, added []float64
-	for range rounds {
+	for spent := 0.0; spent < 1e6 || len(base) < 11; {
 		c := micros(func() { inC(C.int(times)) })
 		g := micros(func() {
 			for range times {
@@ -49,6 +49,7 @@ func compare(name string, times int, inC func(times C.int), inGo func()) {
 			}
 		})
 		base, added = append(base, c/float64(times)), append(added, (g-c)/float64(times))
+		spent += c + g
 	}
 	fmt.Printf("%-24s %12.3f %+12.3f %+8.1f%%\n", name, median(base), median(added), 100*median(added)/median(base))
 }
@@ -68,9 +69,9 @@ func main() {
 	fmt.Printf("%-24s %12s %12s\n", "", "C, µs", "Go adds, µs")
 	compare("length", 100_000, func(n C.int) { C.c_len(n) }, func() { must(batch.Len()) })
 	compare("new range", 20_000, func(n C.int) { C.c_range(n) }, func() { discard(veilfit.IntegerRange(0, 1)) })
-	compare("add, alone", 5000, func(n C.int) { C.c_add_one(n) }, func() { discard(one.Add(one)) })
-	compare("add, batch", 100, func(n C.int) { C.c_add(n) }, func() { discard(batch.Add(batch)) })
-	compare("times, batch", 4, func(n C.int) { C.c_times(n) }, func() { discard(batch.Times(plain)) })
+	compare("add, alone", 1000, func(n C.int) { C.c_add_one(n) }, func() { discard(one.Add(one)) })
+	compare("add, batch", 10, func(n C.int) { C.c_add(n) }, func() { discard(batch.Add(batch)) })
+	compare("times, batch", 1, func(n C.int) { C.c_times(n) }, func() { discard(batch.Times(plain)) })
 	compare("encrypt and save, batch", 1, func(n C.int) { C.c_encrypt(n) }, func() {
 		values := must(veilfit.FromInt64s(r, numbers...))
 		defer values.Close()
