@@ -84,6 +84,43 @@ fn a_drop_out_ends_the_run_and_everyone_is_told_who() {
 }
 
 #[test]
+fn one_that_leaves_after_its_vector_is_in_does_not_stop_the_run() {
+    let (three, one) = (federation(&[0, 1, 2]), plain(&[1], 0, 1));
+    let mut server = Aggregator::new(&SERVER, &three).unwrap().sum(one.range(), 1).unwrap();
+    let mut tasks = [0, 1, 2].map(|at| organisation(at, &three).sum(&one).unwrap());
+    let (mut sums, mut faults) = (Vec::new(), Vec::new());
+    // Each round takes one message from each organisation in turn. The fourth is its vector.
+    for (round, at) in (1..=5).flat_map(|round| [0, 1, 2].map(|at| (round, at))) {
+        loop {
+            match tasks[at].next_event() {
+                Event::Send { bytes, .. } => server.receive(NAMES[at], &bytes).unwrap(),
+                Event::Done(sum) => break sums.push((NAMES[at], sum.to_strings())),
+                Event::Progress { .. } => (),
+                _ => break,
+            }
+        }
+        loop {
+            match server.next_event() {
+                Event::Send { peer, bytes } => {
+                    tasks[NAMES.iter().position(|name| *name == peer).unwrap()].receive("server", &bytes).unwrap()
+                }
+                Event::Done(sum) => break sums.push(("server", sum.to_strings())),
+                Event::Fault(fault) => faults.push(fault.to_string()),
+                Event::Progress { .. } => (),
+                _ => break,
+            }
+        }
+        if (round, at) == (4, 0) {
+            server.peer_gone("Ann").unwrap();
+        }
+    }
+    assert_eq!(
+        (sums, faults),
+        (["server", "Bob", "Cy"].map(|name| (name, strings([3]))).into(), strings(["Ann is gone"]))
+    );
+}
+
+#[test]
 fn no_altered_message_gives_a_wrong_sum() {
     for victim in 0..8 {
         let mut seen = 0;
@@ -304,4 +341,12 @@ fn tallies_and_models_refuse_what_does_not_fit() {
     ] {
         refused(BayesModel::from_json(&json.replace(from, to)), Format, cause);
     }
+}
+
+#[test]
+fn the_json_in_the_manual_loads() {
+    let json = |page: &'static str| page.split("```json").nth(1).unwrap().split("```").next().unwrap();
+    assert_eq!(TableSchema::from_json(json(include_str!("../../docs/tables.md"))).unwrap().columns().len(), 3);
+    let model = BayesModel::from_json(json(include_str!("../../docs/federated-bayes.md"))).unwrap();
+    assert_eq!(model.schema().labels(), ["cold", "flu"]);
 }
