@@ -61,6 +61,17 @@ fn a_word_among_numbers_is_refused_unless_the_column_is_called_categorical() {
 }
 
 #[test]
+fn a_test_row_cannot_round_the_training_rows_away() {
+    let folder = clinics();
+    folder.write("c.csv", "heat,cough,label\n41.25,wet,flu\n");
+    folder.write("test.csv", "heat,cough\n38,dry\n999999999999999999,wet\n");
+    folder.refused(
+        "federated --train a.csv b.csv c.csv --test test.csv",
+        "test.csv: column \"heat\" has a number so far",
+    );
+}
+
+#[test]
 fn files_that_disagree_are_pointed_out() {
     let folder = clinics();
     folder.write("c.csv", "heat,cough,label,remarks\n41,Wet,flu,\n");

@@ -180,6 +180,13 @@ fn a_run_stops_before_a_level_with_too_many_candidates() {
     let mining = Mining { max_candidates: 40, ..at_least(1) };
     refused(mine(&mut deployment, &collection, mining), ErrorKind::Range, "set the largest size to 2");
     assert!(deployment.progress.iter().all(|&(step, ..)| step != "level 3"));
+    let (task, mut told) = (deployment.store.mine_itemsets(&collection, &mining).unwrap(), Vec::new());
+    let stopped = deployment.network.run("store", task, |observed| {
+        if let Observed::Fault { error, .. } = observed {
+            told.push(error.to_string());
+        }
+    });
+    assert!(stopped.is_err() && told.len() == 1 && told[0].ends_with("the store has stopped the run"), "{told:?}");
     assert_eq!(
         mine(&mut deployment, &collection, Mining { max_size: Some(2), ..mining }).unwrap().itemsets().len(),
         21

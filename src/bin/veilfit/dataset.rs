@@ -28,6 +28,9 @@ pub struct Tabular {
     reading: Reading,
 }
 
+/// No number is rounded further than this unless the user asks.
+const FEWEST_DIGITS: u32 = 9;
+
 /// What a learner is asked about.
 #[derive(Clone, Copy)]
 pub enum Asked<'a> {
@@ -49,6 +52,18 @@ pub struct Dataset {
 impl Tabular {
     /// A derived schema keeps up to `digits` digits of each number.
     pub fn read(&self, io: &mut Io, train: &[PathBuf], asked: Asked, digits: u32) -> Result<Dataset> {
+        self.read_fitting(io, train, asked, digits, |_, _| true)
+    }
+
+    /// As [`Self::read`], with fewer digits if it takes that until the schema `fits` so many training rows.
+    pub fn read_fitting(
+        &self,
+        io: &mut Io,
+        train: &[PathBuf],
+        asked: Asked,
+        mut digits: u32,
+        fits: impl Fn(&TableSchema, usize) -> bool,
+    ) -> Result<Dataset> {
         let stated = self.schema.as_ref().map(|path| self.stated_schema(io, path)).transpose()?;
         let tables = train.iter().map(|path| self.reading.table(io, path, &[&self.labels.column]));
         let tables = tables.collect::<Result<Vec<_>>>()?;
@@ -66,10 +81,16 @@ impl Tabular {
         let schema = match stated {
             Some(schema) => schema,
             None => {
-                let columns = names.iter().map(|name| self.derived_column(name, &tables, &test_table, digits));
-                let labels = Vec::from_iter(labels.iter().flatten().collect::<BTreeSet<_>>());
-                let schema =
-                    TableSchema::new(columns.collect::<Result<_>>()?, &labels).context("the training files")?;
+                let classes = Vec::from_iter(labels.iter().flatten().collect::<BTreeSet<_>>());
+                let schema = loop {
+                    let columns = names.iter().map(|name| self.derived_column(name, &tables, &test_table, digits));
+                    let schema =
+                        TableSchema::new(columns.collect::<Result<_>>()?, &classes).context("the training files")?;
+                    if digits <= FEWEST_DIGITS || fits(&schema, labels.iter().map(Vec::len).sum()) {
+                        break schema;
+                    }
+                    digits -= 1;
+                };
                 io.note(summary(&schema));
                 schema.columns().iter().filter_map(lookalike_categories).for_each(|note| io.note(note));
                 note_lookalikes(io, schema.labels());
@@ -143,11 +164,23 @@ impl Tabular {
                 word.place()
             );
         }
+        let trained = cells.len();
         cells.extend(test.column(name)?.filter(|cell| !cell.is_missing()));
         let numbers = cells.iter().map(|cell| cell.number()).collect::<Result<Vec<_>>>()?;
-        Column::covering(name, numbers.iter().flatten(), digits)
-            .map_err(|error| train[0].blame(cells.into_iter(), error))
+        let covering = |count, digits| Column::covering(name, numbers[..count].iter().flatten(), digits);
+        let column = covering(cells.len(), digits).map_err(|error| train[0].blame(cells.into_iter(), error))?;
+        // A wider range leaves fewer decimals, which must not cost the training rows theirs.
+        ensure!(
+            covering(trained, digits / 2).map_or(0, |least| decimals(&least)) <= decimals(&column),
+            "{}: column {name:?} has a number so far beyond the training rows' that those would lose their digits",
+            test.file()
+        );
+        Ok(column)
     }
+}
+
+fn decimals(column: &Column) -> u32 {
+    if let ColumnKind::Numeric(range) = column.kind() { range.decimals() } else { 0 }
 }
 
 /// The table's rows, with their `labels` if there are any.

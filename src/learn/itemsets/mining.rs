@@ -97,7 +97,9 @@ impl Store {
     ///
     /// Progress counts baskets in the step `load`, then candidates in `level 1`, `level 2` and so on.
     pub fn mine_itemsets(&self, collection: &BasketCollection, mining: &Mining) -> Result<Task<FrequentItemsets>> {
-        let vectors = collection.snapshot(self.key())?.into_iter().flat_map(|upload| upload.vectors).collect();
+        let mut vectors: Vec<_> = collection.snapshot(self.key())?.into_iter().flat_map(|rows| rows.vectors).collect();
+        // The lead sees their lengths. In the ledger's order it could tell whose each is.
+        vectors.sort_by_key(Ciphertexts::len);
         let (schema, baskets) = (collection.schema().clone(), collection.rows());
         let bar = (mining.min_support.count(baskets)? - 1).min(baskets as u64);
         ensure!(mining.max_size != Some(0), InvalidArgument, "the largest size of an itemset is 1 or more");
@@ -164,7 +166,9 @@ impl StoreSide {
         let mut supports = ring.one_plus_n_times(&[(run.baskets as u128).into()]);
         let mut search = Search::new(row.items);
         loop {
-            let candidates = run.mining.next_level(&search)?;
+            // The error names the store's private limit, so the lead gets another.
+            let stop = |_: &_| self.party.net.abort(&self.party.peer, &error!(Range, "the store has stopped the run"));
+            let candidates = run.mining.next_level(&search).inspect_err(stop)?;
             let level = Level { size: search.levels.len() + 1, candidates: candidates.len() };
             self.party.send(encode(|writer| _ = writer.size(level.candidates))).await?;
             if candidates.is_empty() {

@@ -11,7 +11,7 @@ use aes_gcm::{AeadInOut, Aes256Gcm, KeyInit};
 use super::{FETCH_STEP, KNN_CLIENT, MAX_NEIGHBOURS, MAX_ROWS, Outline, endpoint, points};
 use crate::base::codec::{Writer, decode, encode};
 use crate::base::saved::{Kind, load_under, save};
-use crate::base::{KeyId, Result, Rng, error, redacted};
+use crate::base::{ErrorKind, KeyId, Result, Rng, error, redacted};
 use crate::learn::{Rows, TableSchema};
 use crate::link::{Identity, Net, PublicIdentity, Task};
 use crate::shares::{HeldPoints, Party, Secret, secret};
@@ -39,6 +39,11 @@ impl KnnModel {
         let labels = secret(rows.labels()?.iter().map(|&label| label as u128));
         points::expect_numbers(rows)?;
         Self::prepare(rows.schema().clone(), outline, points::coordinates(rows, 0..rows.len()), labels)
+    }
+
+    /// Whether distances under this schema are narrow enough to be ranked exactly among so many rows.
+    pub fn is_exact_for(schema: &TableSchema, rows: usize) -> bool {
+        !Outline::new(schema, rows, 1).is_err_and(|error| error.kind() == ErrorKind::Range)
     }
 
     fn prepare(schema: TableSchema, outline: Outline, points: Secret<u64>, labels: Secret<u128>) -> Result<Self> {

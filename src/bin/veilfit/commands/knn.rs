@@ -33,7 +33,7 @@ pub struct Knn {
     /// Show each step as it ends: who sent how many bytes to whom, and the time since the start
     #[arg(long)]
     trace: bool,
-    /// Round each column of a derived schema to this many digits, if its distances are too wide to be exact
+    /// The most digits that a derived schema keeps of a number. It keeps fewer, down to 9, if distances need that
     #[arg(long, value_name = "D", default_value_t = MAX_COLUMN_DIGITS, conflicts_with = "schema")]
     digits: u32,
     #[command(flatten)]
@@ -47,7 +47,7 @@ impl Knn {
         let mut network = self.running.start(io)?;
         let asked = self.test.as_deref().map_or(Asked::Query(&self.query), Asked::File);
         let Dataset { schema, train, test, test_file } =
-            self.tabular.read(io, slice::from_ref(&self.train), asked, self.digits)?;
+            self.tabular.read_fitting(io, slice::from_ref(&self.train), asked, self.digits, KnnModel::is_exact_for)?;
 
         let (owner, asker) = (Identity::generate()?, Identity::generate()?);
         let model = Progress::during("Encrypting the training set", || KnnModel::new(&train[0], self.k));
