@@ -10,6 +10,7 @@ mod link;
 mod numbers;
 mod paillier;
 mod protocols;
+mod table;
 mod task;
 mod text_bayes;
 
@@ -21,6 +22,7 @@ const SYSTEMS: &[bridge::Natives] = &[
     link::natives,
     task::natives,
     protocols::natives,
+    table::natives,
     text_bayes::natives,
     itemsets::natives,
 ];

@@ -115,6 +115,12 @@ impl Typed<'_> for bool {
     }
 }
 
+impl FromJava<'_> for bool {
+    fn from_java(_: &mut JNIEnv, raw: &u8, _: &str) -> Result<Self> {
+        Ok(*raw != 0)
+    }
+}
+
 impl IntoJava<'_> for bool {
     fn into_java(self, _: &mut JNIEnv) -> Result<u8> {
         Ok(self.into())

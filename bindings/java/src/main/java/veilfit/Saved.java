@@ -18,6 +18,7 @@ record Saved(Kind kind, byte[] key, byte[] bytes) implements Serializable {
         PUBLIC_IDENTITY(saved -> PublicIdentity.fromBytes(saved.bytes)),
         ROSTER(saved -> Roster.fromBytes(saved.bytes)),
         BASKET_SCHEMA(saved -> BasketSchema.fromBytes(saved.bytes)),
+        TABLE_SCHEMA(saved -> TableSchema.fromBytes(saved.bytes)),
         TEXT_SCHEMA(saved -> TextSchema.fromBytes(saved.bytes)),
         TEXT_CORPUS(saved -> TextCorpus.fromBytes(load(saved.key), saved.bytes));
 

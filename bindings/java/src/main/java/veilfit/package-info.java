@@ -13,7 +13,7 @@
  *   <li>Each {@link veilfit.Resource} that a method returns is the caller's to close. Closing one never affects
  *       another, even one made from it.
  *   <li>Objects may be shared between threads. A task or a local network takes one call at a time.
- *   <li>The library wipes its own secrets, but not those that it hands to Java as arrays or strings.
+ *   <li>The library wipes its own secrets, but not those that are passed to or from it as Java arrays or strings.
  * </ul>
  */
 package veilfit;

@@ -37,6 +37,7 @@ class SerialisationTest {
                 Identity.generate().publicIdentity(),
                 Range.parse("-0.5", "2", 1),
                 deployment.roster,
+                TableSchema.create(List.of(Column.categorical("c", List.of("x"))), List.of("a")),
                 schema);
         Object back = read(write(things));
         assertEquals(things, back);
