@@ -53,6 +53,7 @@
             <goals><goal>exec</goal></goals>
             <configuration>
               <executable>cargo</executable>
+              <workingDirectory>${project.basedir}/../..</workingDirectory>
               <commandlineArgs>build --quiet --locked --package veilfit-jni ${cargo.arguments}</commandlineArgs>
             </configuration>
           </execution>
