@@ -10,6 +10,8 @@
   <modules>
     <module>../../bindings/java</module>
     <module>system</module>
+    <module>published</module>
+    <module>spark</module>
   </modules>
 
   <properties>
