@@ -6,7 +6,17 @@ JNI_CARGO = --profile $(PROFILE) --package veilfit --lib $(if $(filter dev,$(PRO
 MAVEN = mvn --batch-mode --no-transfer-progress -Dcargo.arguments='$(JNI_CARGO)' \
     -Dcargo.output='$(abspath $(CARGO_TARGET_DIR))/$(PROFILE:dev=debug)'
 
-.PHONY: test-java lint-java lint-java-native
+.PHONY: test-java lint-java lint-java-native install-java bench-java
+
+# Into the local Maven repository.
+install-java:
+	$(MAVEN) --quiet --file bindings/java install -Dmaven.test.skip $(MAVEN_FLAGS)
+
+# Compiling in the foreground and a small young generation end the warm-up within the first rounds.
+bench-java: $(LIBRARY)
+	$(MAVEN) --quiet --file bindings/java process-classes
+	$(COMPILE_C) -O2 bindings/java/bench/bench.c -o build/bin/bench-java $(LINK)
+	java -Xbatch -Xmn8m -cp bindings/java/target/classes bindings/java/bench/Bench.java build/bin/bench-java
 
 # The examples' build includes the binding's.
 test-java:
@@ -15,6 +25,8 @@ test-java:
 # The compiler runs with -Xlint:all, -Xdoclint and -Werror.
 lint-java:
 	$(MAVEN) --quiet --file examples/java test-compile
+	javac -Xlint:all -Werror -cp bindings/java/target/classes -d build/java bindings/java/bench/Bench.java
+	$(COMPILE_C) -fsyntax-only bindings/java/bench/bench.c
 
 lint-java-native:
 	$(CARGO) fmt --check --package veilfit-jni
