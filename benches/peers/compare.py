@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import json
+import os
 import shlex
 import subprocess
 import sys
@@ -29,7 +30,8 @@ def time_veilfit(command: str, bits: int, targets: list[Target]) -> dict[Target,
 def time_peer(python: Path, name: str, bits: int, figures: list[str]) -> dict[str, float]:
     with tempfile.NamedTemporaryFile() as file:
         command = [str(python), "-B", str(Path(__file__).with_name("meter.py")), name, str(bits), file.name, *figures]
-        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+        environment = {**os.environ, "LD_LIBRARY_PATH": str(python.parents[1] / "lib")}
+        subprocess.run(command, check=True, stdout=subprocess.DEVNULL, env=environment)
         return dict(json.load(file))
 
 

@@ -21,8 +21,8 @@ class Peer(NamedTuple):
 GMPY2 = "gmpy2==2.3.2"
 PEERS = [
     Peer("HEU", "heu", ("sf-heu==0.6.0b0",), "3.10"),
-    Peer("IPCL", "ipcl", ("--no-deps ipcl-python==2.0.0", "numpy gmpy2"), "3.8"),
-    Peer("crypto_mb", "crypto_mb", (f"ipp-crypto==2026.2.0 {GMPY2}",)),
+    Peer("IPCL", "ipcl", ("--no-deps ipcl-python==2.0.0", "--no-deps numpy==1.24.4 gmpy2==2.2.2"), "3.8"),
+    Peer("crypto_mb", "crypto_mb", (f"ipp-crypto==2026.2.0 intel-cmplr-lib-rt==2026.2.0 {GMPY2}",)),
     Peer("python-paillier", "phe", (f"phe==1.5.0 {GMPY2}",)),
     Peer("GMP", "gmp", (GMPY2,)),
     Peer("gmpy2", "gmpy2", (GMPY2,)),

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ctypes
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -11,7 +10,7 @@ import textbook
 from meter import Meter
 from textbook import Power, Prepared
 
-LIBRARY = ctypes.CDLL(str(min(Path(sys.prefix, "lib").glob("libcrypto_mb.so*"))))
+LIBRARY = ctypes.CDLL("libcrypto_mb.so")
 LANES = 8
 MOST_BITS = 4096
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from heu import numpy, phe
+import heu
+import numpy
 
 import scheme
 from meter import Meter
@@ -10,10 +11,10 @@ from scheme import Scheme
 
 
 def measure(meter: Meter) -> None:
-    kit = phe.setup(phe.SchemaType.ZPaillier, meter.bits)
-    vectors = numpy.HeKit(kit)
+    kit = heu.phe.setup(heu.phe.SchemaType.ZPaillier, meter.bits)
+    vectors = heu.numpy.HeKit(kit)
     in_batch = Scheme(
-        encode=vectors.array,
+        encode=lambda values: vectors.array(numpy.array(values, dtype=object)),
         decode=lambda vector: list(vector.to_numpy()),
         encrypt=vectors.encryptor().encrypt,
         decrypt=vectors.decryptor().decrypt,

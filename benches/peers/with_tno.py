@@ -3,21 +3,21 @@
 from __future__ import annotations
 
 import asyncio
-import pickle
-import sys
+import itertools
+import math
+import random
 import warnings
 from collections import defaultdict
-from pathlib import Path
-from typing import Any
 
-from tno.mpc.encryption_schemes.dgk import DGK
+from tno.mpc.encryption_schemes.dgk import DGK, DGKPublicKey, DGKSecretKey
 from tno.mpc.encryption_schemes.paillier import Paillier
-from tno.mpc.encryption_schemes.utils import next_prime
+from tno.mpc.encryption_schemes.utils import is_prime, next_prime, pow_mod
 from tno.mpc.protocols.secure_comparison import Initiator, KeyHolder
 
 from meter import Meter, check, numbers
 
 VALUE_BITS = 32
+V_BITS = 160
 
 
 class Post:
@@ -31,25 +31,26 @@ class Post:
         return await self.boxes[msg_id].get()
 
 
-def schemes(bits: int) -> tuple[Any, Any]:
-    """With the protocol's own default parameters. A DGK key takes minutes to find, so it is kept."""
-    kept, u = Path(sys.prefix, f"dgk-{bits}.pickle"), next_prime(1 << VALUE_BITS + 2)
-    if not kept.exists():
-        kept.write_bytes(pickle.dumps(DGK.generate_key_material(160, bits, u)))
-    both = (
-        Paillier.from_security_parameter(key_length=bits),
-        DGK(*pickle.loads(kept.read_bytes()), full_decryption=False),
-    )
-    for scheme in both:
-        # Randomness is then made when it is needed, in this process and on its clock.
-        scheme.boot_randomness_generation = lambda _amount: None
-    return both
+def dgk_scheme(bits: int) -> DGK:
+    """A key with the protocol's default sizes. TNO's own search, for a prime cofactor too, takes minutes."""
+    u, orders = next_prime(1 << VALUE_BITS + 2), [next_prime(v | 1 << V_BITS - 1) for v in numbers(2, V_BITS)]
+
+    def prime_above_multiple(step: int) -> int:
+        start = (3 << bits // 2 - 2 | random.getrandbits(bits // 4)) // step + 1
+        return int(next(filter(is_prime, itertools.count(start * step + 1, step))))
+
+    p, q = (prime_above_multiple(2 * u * v) for v in orders)
+    n, exponent = p * q, math.lcm(p - 1, q - 1) // math.prod(orders)
+    g, h = (pow_mod(random.randrange(n), power, n) for power in (exponent // u, exponent))
+    return DGK(DGKPublicKey(g, h, u, n, V_BITS), DGKSecretKey(*orders, p, q), full_decryption=False)
 
 
 def measure(meter: Meter) -> None:
     warnings.simplefilter("ignore")
     for name, count in meter.batch_and_alone("compare", 2):
-        paillier, dgk = schemes(meter.bits)
+        paillier, dgk = Paillier.from_security_parameter(key_length=meter.bits), dgk_scheme(meter.bits)
+        # Randomness is then made when it is needed, in this process and on its clock.
+        paillier.boot_randomness_generation = dgk.boot_randomness_generation = lambda _amount: None
         pairs = list(zip(numbers(count), numbers(count)))
         encrypted = [(paillier.encrypt(x), paillier.encrypt(y)) for x, y in pairs]
 
