@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 	"testing/iotest"
+	"time"
 
 	"veilfit"
 )
@@ -112,6 +113,32 @@ func TestMessagesWaitForTheNextTask(t *testing.T) {
 	go io.Copy(io.Discard, tap)
 	d.serve(t)
 	equal(t, decrypt(outcome()), []int64{25})
+}
+
+type slowWrites struct{ net.Conn }
+
+func (s slowWrites) Write(frame []byte) (int, error) {
+	time.Sleep(20 * time.Millisecond)
+	return s.Conn.Write(frame)
+}
+
+// The sum is the server's last message, and the end of the stream is right behind it.
+func TestPartyMayHangUpOnceItsTaskIsDone(t *testing.T) {
+	server, organisations := federate(t)
+	var hub veilfit.Network
+	var sums []func() (*veilfit.Plaintexts, error)
+	for name, organisation := range organisations {
+		left, right := net.Pipe()
+		network := mesh(t, name)[name]
+		network.Attach("hub", left)
+		hub.Attach(name, slowWrites{right})
+		sums = append(sums, background(t.Context(), must(organisation.Sum(plain(14))), network))
+	}
+	must(must(server.Sum(small, 1)).Run(t.Context(), &hub))
+	hub.Close()
+	for _, sum := range sums {
+		equal(t, must(must(sum()).Int64s()), []int64{42})
+	}
 }
 
 func TestStrangerIsOnlyAFault(t *testing.T) {
