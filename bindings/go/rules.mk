@@ -18,5 +18,3 @@ lint-go: build/lib/pkgconfig/veilfit.pc
 
 bench-go: $(LIBRARY)
 	$(GO_ENV) go run -C bindings/go ./internal/bench '$(CURDIR)/tests/fixtures/secret-2048.key'
-
-include tests/mixed/rules.mk
