@@ -1,5 +1,7 @@
 # The Go binding.
 
+include examples/go/knn/rules.mk
+
 TESTS += $(call needs,Go,go pkg-config,test-go)
 LINTS += $(call needs,Go,go gofmt pkg-config,lint-go)
 

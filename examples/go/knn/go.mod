@@ -1,0 +1,7 @@
+module knn
+
+go 1.24
+
+require veilfit v0.1.0
+
+replace veilfit => ../../../bindings/go
