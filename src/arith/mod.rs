@@ -4,6 +4,7 @@
 
 mod comb;
 mod kernel;
+mod moduli;
 mod montgomery;
 mod nat;
 mod power;
@@ -14,5 +15,6 @@ mod tests;
 
 pub(crate) use comb::Comb;
 pub use kernel::kernel_name;
+pub(crate) use moduli::{Power, powers_modulo_squares};
 pub(crate) use nat::{Choice, Nat, first_failure_public};
 pub(crate) use ring::{Residues, Ring};

@@ -37,6 +37,7 @@ fn ifma_kernel_on_this_cpu_matches_the_oracle() {
 
 fn check_kernel(kernels: Kernels) {
     let mut rng = Rng::seeded(1);
+    check_many_moduli(kernels, &mut Rng::seeded(2));
     for bits in [1024, 1536, 2048, 3072, 4096] {
         let top = BigUint::one() << (bits - 1);
         let random = Nat::random(bits, &mut rng).to_public() | &top | BigUint::one();
@@ -55,6 +56,24 @@ fn check_kernel(kernels: Kernels) {
                     case.fixed_base(if long_exponents { bits / 2 } else { 20 }, &mut rng);
                 }
             }
+        }
+    }
+}
+
+fn check_many_moduli(kernels: Kernels, rng: &mut Rng) {
+    for (bits, count) in [(2048, 1), (2048, 9), (3072, 4), (4096, 8)] {
+        let odd = |_| {
+            Nat::from_public(&(Nat::random(bits, rng).to_public() | (BigUint::one() << (bits - 1)) | BigUint::one()))
+        };
+        let moduli: Vec<_> = (0..count).map(odd).collect();
+        let powers =
+            moduli.iter().map(|n| Power { n, base: Nat::random(2 * bits, rng), exponent: Nat::random(70, rng) });
+        let powers: Vec<_> = powers.collect();
+        let results = moduli::on(kernels, &powers, 70);
+        assert_eq!(results.len(), count);
+        for (Power { n, base, exponent }, result) in powers.iter().zip(results) {
+            let square = n.mul(n).to_public();
+            assert_eq!(result.to_public() % &square, base.to_public().modpow(&exponent.to_public(), &square));
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The public key (N, g), and what it does to single plaintexts and ciphertexts.
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use num_bigint_dig::algorithms::jacobi;
@@ -8,7 +9,7 @@ use num_integer::Integer;
 use num_traits::One;
 
 use super::range::magnitude;
-use crate::arith::{Comb, Nat, Residues, Ring, primes};
+use crate::arith::{Comb, Nat, Power, Residues, Ring, powers_modulo_squares, primes};
 use crate::base::codec::{Reader, Writer};
 use crate::base::saved::{self, Kind};
 use crate::base::{KeyId, Result, Rng, ensure, error};
@@ -194,14 +195,27 @@ impl PublicKey {
         self.mod_n2().mul(ciphertexts, &self.mod_n2().one_plus_n_times(plaintexts))
     }
 
-    /// Encrypts one plaintext below N without the table for g, which costs more than it saves on a key used once.
-    pub(crate) fn encrypt_once(&self, plaintext: &Nat, rng: &mut Rng) -> Residues {
-        let (ring, bits) = (self.mod_n2(), self.exponent_bits());
-        let zero = match self.g() {
-            Some(g) => ring.pow(&ring.enter(std::slice::from_ref(&g.value)), &Nat::random(bits, rng), bits),
-            None => self.nth_powers(1, rng),
+    /// Encrypts each plaintext under a key of its own. A table for g would cost more than it saves on one use.
+    pub(crate) fn encrypt_under_each(keys: &[&Self], plaintexts: &[Nat], rng: &mut Rng) -> Vec<Residues> {
+        let (mut places, mut ciphertexts) = (Vec::from_iter(0..keys.len()), BTreeMap::new());
+        let sizes = |&at: &usize| (keys[at].bits(), keys[at].g().map_or(keys[at].bits(), |_| keys[at].exponent_bits()));
+        places.sort_by_key(sizes);
+        for alike in places.chunk_by(|a, b| sizes(a) == sizes(b)) {
+            let zeros: Vec<_> = alike.iter().map(|&at| keys[at].fresh_zero(rng)).collect();
+            for (&at, zero) in alike.iter().zip(powers_modulo_squares(&zeros, sizes(&alike[0]).1)) {
+                ciphertexts.insert(at, keys[at].add_plain(&keys[at].mod_n2().enter(&[zero]), &plaintexts[at..=at]));
+            }
+        }
+        ciphertexts.into_values().collect()
+    }
+
+    /// gˣ, or rᴺ for a key without g, still to be worked out.
+    fn fresh_zero(&self, rng: &mut Rng) -> Power<'_> {
+        let (base, exponent) = match self.g() {
+            Some(g) => (g.value.clone(), Nat::random(self.exponent_bits(), rng)),
+            None => (Nat::random(2 * self.bits(), rng).rem(self.n()), self.n().clone()),
         };
-        self.add_plain(&zero, std::slice::from_ref(plaintext))
+        Power { n: self.n(), base, exponent }
     }
 
     /// Ciphertexts of the negatives.

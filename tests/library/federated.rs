@@ -11,10 +11,11 @@ use crate::support::{parse, plain, refused, samples, seeded, strings};
 
 const NAMES: [&str; 4] = ["Ann", "Bob", "Cy", "Zoë"];
 static SERVER: LazyLock<Identity> = LazyLock::new(|| Identity::generate().unwrap());
-/// The keys differ in size, as independent organisations' may.
+/// The keys differ in size, as independent organisations' may, and the last is an imported one, without g.
 static SECRETS: LazyLock<[(Identity, SecretKey); 4]> = LazyLock::new(|| {
-    [2048, 3072, 2048, 2048]
-        .map(|bits| (Identity::generate().unwrap(), SecretKey::generate_unsplittable(bits).unwrap()))
+    let mut keys = [2048, 3072, 2048, 2048].map(|bits| SecretKey::generate_unsplittable(bits).unwrap());
+    keys[3] = SecretKey::from_phe(&keys[3].to_phe()).unwrap();
+    keys.map(|key| (Identity::generate().unwrap(), key))
 });
 
 fn federation(places: &[usize]) -> Federation {

@@ -9,7 +9,6 @@ use super::masks::Stream;
 use super::{Federation, Organisation, Terms};
 use crate::arith::Nat;
 use crate::base::codec::{Writer, decode, encode};
-use crate::base::threads::spread;
 use crate::base::{Error, Result, Rng, error};
 use crate::paillier::PublicKey;
 
@@ -48,14 +47,14 @@ impl Run {
         sealed: &mut Vec<u8>,
         rng: &mut Rng,
     ) -> Vec<Nat> {
-        let made = spread(recipients.iter().map(|&recipient| (recipient, rng.split())), |(recipient, mut rng)| {
-            let key = &self.federation.members()[recipient].key;
-            let seed = Nat::random(key.bits() + SPARE_BITS, &mut rng).rem(key.n());
-            let ciphertext = encode(|writer| key.write_ciphertexts(writer, &key.encrypt_once(&seed, &mut rng)));
-            (seed, self.sign(sender, recipient, ciphertext))
-        });
-        sealed.extend(made.iter().flat_map(|(_, sealed)| sealed));
-        made.into_iter().map(|(seed, _)| seed).collect()
+        let keys: Vec<_> = recipients.iter().map(|&recipient| &self.federation.members()[recipient].key).collect();
+        let seeds: Vec<_> = keys.iter().map(|key| Nat::random(key.bits() + SPARE_BITS, rng).rem(key.n())).collect();
+        for ((&recipient, key), ciphertext) in
+            recipients.iter().zip(&keys).zip(PublicKey::encrypt_under_each(&keys, &seeds, rng))
+        {
+            sealed.extend(self.sign(sender, recipient, encode(|writer| key.write_ciphertexts(writer, &ciphertext))));
+        }
+        seeds
     }
 
     pub fn sign(&self, sender: &Organisation, recipient: usize, mut ciphertext: Vec<u8>) -> Vec<u8> {

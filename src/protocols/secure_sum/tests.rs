@@ -205,7 +205,8 @@ fn a_stream_needs_both_seeds_and_only_their_recipients_can_read_them() {
     let ciphertext = [Nat::from_le_bytes(&sealed[..sealed.len() - 64])];
     let reads = |organisation: &Organisation| organisation.key.decrypt_integers(&ciphertext)[0].equals(&seed).to_bool();
     assert_eq!(Vec::from_iter(organisations.iter().map(reads)), [false, true, false, false, false]);
-    assert!(seed.bits() > 2000);
+    // Without its randomness, a ciphertext would be 1 + seed·N.
+    assert!(seed.bits() > 2000 && ciphertext[0].rem(organisations[1].key.public_key().n()).bits() > 2000);
 
     let start = |run: &Run, ours: (usize, u128), theirs: (usize, u128)| {
         run.stream((ours.0, &ours.1.into()), (theirs.0, &theirs.1.into())).rng.array::<16>()
