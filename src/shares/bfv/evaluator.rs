@@ -1,6 +1,8 @@
 //! The party with the vectors.
 
 use std::array;
+use std::ops::Range;
+use std::sync::Arc;
 
 use zeroize::Zeroizing;
 
@@ -12,11 +14,12 @@ use super::wire::{Ciphertext, pack, read_ciphertext};
 use super::{DEGREE, Secret};
 use crate::base::codec::{Writer, decode};
 use crate::base::{Result, Rng, ensure, redacted};
+use crate::shares::secret;
 
 /// Multiplies the holder's encrypted matrix by vectors.
 pub(crate) struct Evaluator {
     shape: Shape,
-    public_key: Ciphertext,
+    public_key: Arc<Ciphertext>,
     /// For each tile and prime, the values of (c₀, c₁): all blocks at one root, then all at the next.
     tiles: Vec<[Vec<[i64; 2]>; LIMBS]>,
     pieces_added: usize,
@@ -24,7 +27,7 @@ pub(crate) struct Evaluator {
 
 redacted!(Evaluator);
 
-/// One tile's results modulo one prime: a coefficient of c₀ for each row, and all of c₁.
+/// One tile's results modulo one prime: a coefficient of c₀ for each, and all of c₁.
 pub(super) struct Product {
     pub c0: Secret,
     pub c1: Secret,
@@ -32,9 +35,17 @@ pub(super) struct Product {
 
 impl Evaluator {
     pub fn new(shape: Shape, public_key: &[u8]) -> Result<Self> {
-        let public_key = decode(public_key, read_ciphertext)?;
+        Ok(Self::under(shape, decode(public_key, read_ciphertext)?.into()))
+    }
+
+    /// The evaluator of another matrix, under the same key.
+    pub fn for_shape(&self, shape: Shape) -> Self {
+        Self::under(shape, self.public_key.clone())
+    }
+
+    fn under(shape: Shape, public_key: Arc<Ciphertext>) -> Self {
         let tiles = shape.tiles().map(|_| array::from_fn(|_| vec![[0; 2]; DEGREE * shape.blocks()])).collect();
-        Ok(Self { shape, public_key, tiles, pieces_added: 0 })
+        Self { shape, public_key, tiles, pieces_added: 0 }
     }
 
     /// Takes the next piece of the encrypted matrix. A refused piece changes nothing.
@@ -51,20 +62,21 @@ impl Evaluator {
         Ok(())
     }
 
-    /// The reply for the holder, and the evaluator's share of each row of the product, below 2ʷ.
-    /// Bits of `vector` above the width are ignored.
-    pub fn multiply(&self, vector: &[u64], rng: &mut Rng) -> (Vec<u8>, Zeroizing<Vec<u64>>) {
+    /// The reply for the holder, and the evaluator's share of each row of each product, below 2ʷ.
+    /// `vectors` is a group, or the start of one whose other vectors are zero. Bits above the width are ignored.
+    pub fn multiply(&self, vectors: &[u64], rng: &mut Rng) -> (Vec<u8>, Zeroizing<Vec<u64>>) {
         let shape = self.shape;
         assert_eq!(self.pieces_added, shape.pieces(), "the encrypted matrix is incomplete");
-        assert_eq!(vector.len(), shape.columns, "the vector has another length");
-        let vector = self.transform(vector);
-        let mut shares = rng.vec::<u64>(shape.rows);
+        assert!(vectors.len().is_multiple_of(shape.columns), "a vector has another length");
+        assert!(vectors.len() <= shape.group_entries(), "there are more vectors than a group");
+        let vectors = self.transform(vectors);
+        let mut shares = rng.vec::<u64>(shape.results());
         shares.iter_mut().for_each(|share| *share = shape.wrap(*share));
 
         let (mut reply, bits) = (Writer::with_capacity(shape.reply_bytes()), shape.reply_bits());
         for (tile, rows) in shape.tiles().enumerate() {
-            let mut product = self.product(tile, rows.len(), &vector, rng);
-            self.hide(&mut product, &shares[rows], rng);
+            let mut product = self.product(tile, &rows, &vectors, rng);
+            self.hide(&mut product, &secret(shape.places(&rows).map(|(_, result)| shares[result])), rng);
             let c0 = switch(product.each_ref().map(|limb| &limb.c0[..]), bits);
             let c1 = switch(product.each_ref().map(|limb| &limb.c1[..]), bits);
             pack(&mut reply, c0.chain(c1), bits);
@@ -72,11 +84,17 @@ impl Evaluator {
         (reply.finish(), shares)
     }
 
-    /// The values of each block of the centred vector, as a polynomial in X^stride.
-    pub(super) fn transform(&self, vector: &[u64]) -> [Secret; LIMBS] {
-        let (spare, blocks) = (64 - self.shape.width, self.shape.blocks());
-        let centred = |column| vector.get(column).map_or(0, |&x: &u64| (x << spare) as i64 >> spare);
-        RING.each_ref().map(|limb| limb.transform.forward((0..self.shape.slots() * blocks).map(centred), blocks))
+    /// The values of each block of the centred vectors, as a polynomial in X^stride.
+    pub(super) fn transform(&self, vectors: &[u64]) -> [Secret; LIMBS] {
+        let (shape, spare, blocks) = (self.shape, 64 - self.shape.width, self.shape.blocks());
+        let mut coefficients = Secret::new(vec![0; shape.slots() * shape.group * blocks]);
+        for (member, vector) in vectors.chunks(shape.columns).enumerate() {
+            for (slot, entries) in vector.chunks(blocks).enumerate() {
+                let terms = &mut coefficients[(slot * shape.group + member) * blocks..];
+                terms.iter_mut().zip(entries).for_each(|(term, x)| *term = (x << spare) as i64 >> spare);
+            }
+        }
+        RING.each_ref().map(|limb| limb.transform.forward(coefficients.iter().copied(), blocks))
     }
 
     /// The sum of each block's ciphertext times its part of the vector, plus u·(public key) + (0, e).
@@ -84,12 +102,12 @@ impl Evaluator {
     pub(super) fn product(
         &self,
         tile: usize,
-        rows: usize,
+        rows: &Range<usize>,
         vector: &[Secret; LIMBS],
         rng: &mut Rng,
     ) -> [Product; LIMBS] {
         let (u, error) = (sample::ternary(rng), sample::error(rng));
-        let (blocks, stride_bits) = (self.shape.blocks(), self.shape.stride().ilog2());
+        let (blocks, stride_bits) = (self.shape.blocks(), self.shape.stride.ilog2());
         array::from_fn(|l| {
             let (prime, transform) = (RING[l].prime, &RING[l].transform);
             let u = transform.forward(u.iter().copied(), 1);
@@ -102,9 +120,9 @@ impl Evaluator {
                 }
                 [c0[root], c1[root]] = sums.map(|sum| prime.reduce(sum));
             }
-            let (c0, mut c1) = (transform.inverse(c0, rows), transform.inverse(c1, DEGREE));
+            let (c0, mut c1) = (transform.inverse(c0, self.shape.reach(rows)), transform.inverse(c1, DEGREE));
             c1.iter_mut().zip(error.iter()).for_each(|(c, e)| *c += e);
-            Product { c0, c1 }
+            Product { c0: secret(self.shape.places(rows).map(|(coefficient, _)| c0[coefficient])), c1 }
         })
     }
 

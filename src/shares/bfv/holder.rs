@@ -1,5 +1,7 @@
 //! The party with the matrix and the secret key.
 
+use std::sync::Arc;
+
 use zeroize::Zeroizing;
 
 use super::prime::PRIME_BITS;
@@ -17,8 +19,8 @@ const HALF_BITS: u32 = 37;
 /// Encrypts one matrix and decrypts the replies to it.
 pub(crate) struct Holder {
     shape: Shape,
-    pub(super) key: SecretKey,
-    public_key: Vec<u8>,
+    pub(super) key: Arc<SecretKey>,
+    public_key: Arc<[u8]>,
 }
 
 redacted!(Holder);
@@ -27,12 +29,17 @@ impl Holder {
     pub fn new(shape: Shape, rng: &mut Rng) -> Self {
         let key = SecretKey::new(rng);
         let public_key = key.encrypt(&[0; DEGREE], shape.width, rng);
-        Self { shape, key, public_key }
+        Self { shape, key: key.into(), public_key: public_key.into() }
+    }
+
+    /// The holder of another matrix, under the same key.
+    pub fn for_shape(&self, shape: Shape) -> Self {
+        Self { shape, key: self.key.clone(), public_key: self.public_key.clone() }
     }
 
     /// An encryption of zero, from which the evaluator makes others.
     pub fn public_key(&self) -> Vec<u8> {
-        self.public_key.clone()
+        self.public_key.to_vec()
     }
 
     /// Message number `piece` of the encrypted matrix. `matrix` is all of it, row by row; bits
@@ -46,30 +53,32 @@ impl Holder {
         spread(jobs, encrypt).concat()
     }
 
-    /// The holder's share of each row of the product, below 2ʷ.
+    /// The holder's share of each row of each product, below 2ʷ.
     pub fn decrypt(&self, reply: &[u8]) -> Result<Zeroizing<Vec<u64>>> {
         let shape = self.shape;
         decode(reply, |reader| {
-            let mut shares = Zeroizing::new(Vec::with_capacity(shape.rows));
+            let mut shares = Zeroizing::new(vec![0; shape.results()]);
             for rows in shape.tiles() {
-                let coefficients = unpack(reader, rows.len() + DEGREE, shape.reply_bits())?;
-                let (c0, c1) = coefficients.split_at(rows.len());
-                let round = |phase: &u128| shape.wrap((phase.wrapping_add(1 << (GUARD_BITS - 1)) >> GUARD_BITS) as u64);
-                shares.extend(self.key.phases(c0, c1).iter().map(round));
+                let (count, mut c0) = (shape.places(&rows).len(), vec![0; shape.reach(&rows)]);
+                let coefficients = unpack(reader, count + DEGREE, shape.reply_bits())?;
+                shape.places(&rows).zip(&coefficients).for_each(|((coefficient, _), &sent)| c0[coefficient] = sent);
+                let phases = self.key.phases(&c0, &coefficients[count..]);
+                let round = |phase: u128| shape.wrap((phase.wrapping_add(1 << (GUARD_BITS - 1)) >> GUARD_BITS) as u64);
+                shape.places(&rows).for_each(|(coefficient, result)| shares[result] = round(phases[coefficient]));
             }
             Ok(shares)
         })
     }
 
-    /// The plaintext of one block. The entry in row i of its k-th column multiplies X^(i − k·stride),
-    /// so that the vector's term in X^(k·stride) carries it to coefficient i.
+    /// The plaintext of one block. The entry in row i of its k-th column multiplies X^(i − k·span),
+    /// so that vector j's term in X^(j·stride + k·span) carries it to coefficient j·stride + i.
     fn lay_out(&self, matrix: &[u64], tile: usize, block: usize) -> Zeroizing<Vec<u64>> {
-        let (shape, stride) = (self.shape, self.shape.stride());
+        let (shape, stride, span) = (self.shape, self.shape.stride, self.shape.span());
         let mut plaintext = Zeroizing::new(vec![0; DEGREE]);
         for (i, row) in matrix.chunks(shape.columns).skip(tile * stride).take(stride).enumerate() {
             plaintext[i] = row[block];
             for (k, entry) in row[block..].iter().step_by(shape.blocks()).enumerate().skip(1) {
-                plaintext[DEGREE + i - k * stride] = entry.wrapping_neg();
+                plaintext[DEGREE + i - k * span] = entry.wrapping_neg();
             }
         }
         plaintext

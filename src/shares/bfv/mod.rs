@@ -1,8 +1,8 @@
 //! Additive shares of M·x modulo 2ʷ, where one party has the matrix M and the other the vector x.
 //!
-//! The [`Holder`] encrypts its matrix once, under BFV. For each vector the [`Evaluator`] sends one
-//! reply, which decrypts to the holder's share. `docs/matrix-product.md` derives the layout and
-//! the bounds.
+//! The [`Holder`] encrypts its matrix once, under BFV. For each vector, or each group of them, the
+//! [`Evaluator`] sends one reply, which decrypts to the holder's share. `docs/matrix-product.md` derives
+//! the layout and the bounds.
 
 mod evaluator;
 mod holder;

@@ -77,6 +77,24 @@ fn shares_add_up_to_the_product() {
 }
 
 #[test]
+fn groups_of_vectors_share_a_reply() {
+    let rng = &mut Rng::seeded(10);
+    for (rows, columns, vectors) in [(1, 9, 3000), (1, 3000, 9), (3, 14, 142), (31, 31, 31), (70, 65, 70), (5, 1, 7)] {
+        let (shape, matrix) = (Shape::cheapest(rows, columns, vectors, 60).unwrap(), rng.vec(rows * columns));
+        assert!(shape.group > 1 && shape.cost(vectors) < Shape::new(rows, columns, 60).unwrap().cost(vectors));
+        let (holder, evaluator) = parties(shape, &matrix, rng);
+        for group in rng.vec::<u64>(vectors * columns).chunks(shape.group_entries()) {
+            let (reply, own) = evaluator.multiply(group, rng);
+            assert_eq!(reply.len(), shape.reply_bytes());
+            let other = holder.decrypt(&reply).unwrap();
+            let right = group.chunks(columns).flat_map(|vector| plain_product(shape, &matrix, vector));
+            let sums = own.iter().zip(other.iter()).map(|(a, b)| shape.wrap(a + b));
+            assert!(sums.eq(right.chain(std::iter::repeat(0)).take(shape.results())), "{shape:?}");
+        }
+    }
+}
+
+#[test]
 fn extreme_entries_multiply() {
     let rng = &mut Rng::seeded(2);
     for width in [2, 60] {
@@ -151,7 +169,7 @@ fn the_noise_is_within_its_bound_and_the_flood_is_far_above_it() {
         let shape = Shape::new(rows, columns, width).unwrap();
         let (matrix, vector) = (rng.vec(rows * columns), vec![1 << (width - 1); columns]);
         let (holder, evaluator) = parties(shape, &matrix, rng);
-        let product = evaluator.product(0, rows, &evaluator.transform(&vector), rng);
+        let product = evaluator.product(0, &(0..rows), &evaluator.transform(&vector), rng);
         let pads: [_; LIMBS] = std::array::from_fn(|l| {
             let transform = &RING[l].transform;
             transform.convolve(&transform.forward(product[l].c1.iter().copied(), 1), &holder.key.0[l], rows)
