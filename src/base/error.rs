@@ -28,6 +28,8 @@ pub enum ErrorKind {
     Random,
     /// A fault in this library.
     Internal,
+    /// Training stopped short of the optimum, so there is no model.
+    NotConverged,
 }
 
 /// A failure: its kind, a sentence for people, and whom or what it concerns.

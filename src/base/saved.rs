@@ -73,6 +73,10 @@ kinds! {
     51 BASKET_UPLOAD "an upload of baskets",
     52 BASKET_COLLECTION "a collection of baskets",
     53 FREQUENT_ITEMSETS "a list of frequent itemsets",
+    60 LOGISTIC_UPLOAD "an upload for logistic regression",
+    61 LOGISTIC_COLLECTION "a collection for logistic regression",
+    62 LOGISTIC_MODEL "an encrypted logistic model",
+    63 LOGISTIC_QUERY "a logistic query",
 }
 
 /// The saved form of an object whose body `write` produces.

@@ -35,6 +35,8 @@ pub enum veilfit_code {
     VEILFIT_ERROR_RANDOM = 10,
     /// A fault in this library.
     VEILFIT_ERROR_INTERNAL = 11,
+    /// Training stopped short of the optimum, so there is no model.
+    VEILFIT_ERROR_NOT_CONVERGED = 12,
 }
 
 /// A failure: its code, a sentence for people, and whom or what it concerns. It holds no secret value.
@@ -66,6 +68,7 @@ impl From<Error> for Failure {
             ErrorKind::Busy => VEILFIT_ERROR_BUSY,
             ErrorKind::Random => VEILFIT_ERROR_RANDOM,
             ErrorKind::Internal => VEILFIT_ERROR_INTERNAL,
+            ErrorKind::NotConverged => VEILFIT_ERROR_NOT_CONVERGED,
         };
         let texts: Vec<_> = [error.to_string()].into_iter().chain(error.party().map(str::to_owned)).collect();
         Self { code, texts: texts.into(), index: error.index() }

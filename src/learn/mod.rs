@@ -3,6 +3,7 @@
 mod federated_bayes;
 mod itemsets;
 mod knn;
+mod logistic;
 mod table;
 mod text_bayes;
 mod uploads;
@@ -12,6 +13,7 @@ use std::convert::Infallible;
 pub use federated_bayes::*;
 pub use itemsets::*;
 pub use knn::*;
+pub use logistic::*;
 pub use table::*;
 pub use text_bayes::*;
 pub use uploads::{Collection, UploadId};
@@ -38,5 +40,7 @@ async fn lead(job: Job, side: LeadSide) -> Result<()> {
         Job::TrainText => side.train_text().await,
         Job::ClassifyText => side.classify_text().await,
         Job::MineItemsets => side.mine_itemsets().await,
+        Job::TrainLogistic => side.train_logistic().await,
+        Job::ClassifyLogistic => side.classify_logistic().await,
     }
 }

@@ -60,4 +60,6 @@ jobs! {
     TrainText = 6,
     ClassifyText = 7,
     MineItemsets = 50,
+    TrainLogistic = 60,
+    ClassifyLogistic = 61,
 }

@@ -30,9 +30,13 @@ impl Bits {
 
     /// Bit `position` of each value.
     pub(super) fn at(values: &[u128], position: usize) -> Self {
-        let word =
-            |values: &[u128]| values.iter().rev().fold(0, |word, value| word << 1 | (value >> position) as u64 & 1);
-        Self { words: Secret::new(values.chunks(64).map(word).collect()), len: values.len() }
+        Self::from_fn(values.len(), |index| (values[index] >> position) as u64)
+    }
+
+    /// The lowest bit of `bit(index)` for each index.
+    pub(super) fn from_fn(len: usize, bit: impl Fn(usize) -> u64) -> Self {
+        let word = |first: usize| (first..len.min(first + 64)).rev().fold(0, |word, index| word << 1 | bit(index) & 1);
+        Self { words: secret((0..len).step_by(64).map(word)), len }
     }
 
     pub fn len(&self) -> usize {
@@ -46,7 +50,7 @@ impl Bits {
 
     /// `len` bits, of which number i is `self[source(i)]`.
     pub fn gather(&self, len: usize, source: impl Fn(usize) -> usize) -> Self {
-        Self::at(&secret((0..len).map(|index| self.get(source(index)))), 0)
+        Self::from_fn(len, |index| self.get(source(index)) as u64)
     }
 
     /// Every bit flipped. To negate a shared bit, use [`Party::not`].

@@ -115,7 +115,7 @@ impl Party {
 
     /// Shifts each number left until its top bit is set. Returns the bits below that one, highest first and
     /// at least as many as the index needs, and the bits of the shift, lowest first.
-    async fn normalise(&mut self, mut number: Vec<Bits>) -> Result<(Vec<Bits>, Vec<Bits>)> {
+    pub(super) async fn normalise(&mut self, mut number: Vec<Bits>) -> Result<(Vec<Bits>, Vec<Bits>)> {
         number.reverse();
         let (zero, mut shifts) = (Bits::zero(number[0].len()), Vec::new());
         for step in (0..number.len().next_power_of_two().ilog2()).rev().map(|level| 1 << level) {
@@ -132,7 +132,7 @@ impl Party {
     }
 
     /// The low `width` bits of `table[index]`, for an index given highest bit first.
-    async fn look_up(&mut self, index: &[Bits], table: &[u64], width: usize) -> Result<Vec<Bits>> {
+    pub(super) async fn look_up(&mut self, index: &[Bits], table: &[u64], width: usize) -> Result<Vec<Bits>> {
         // One bit for each entry, set for the chosen one alone. Each bit of the index splits every entry in two.
         let mut chosen = vec![self.not(&index[0]), index[0].clone()];
         for bit in &index[1..] {

@@ -11,29 +11,42 @@ mod columns;
 mod compare;
 mod digits;
 mod distances;
+mod fixed;
 mod gates;
 mod hamming;
 mod integers;
+mod inverse;
 mod ln;
 mod masked;
 mod matrix;
 mod network;
 mod ot;
 mod party;
+mod product;
+#[cfg(test)]
+mod real_tests;
 mod reveal;
+mod scale;
 mod select;
+mod sigmoid;
 #[cfg(test)]
 mod tests;
 mod transpose;
+mod wide;
 
-use bits::Bits;
+pub(crate) use bits::Bits;
 pub(crate) use columns::Columns;
 pub(crate) use distances::{Axis, EncryptedPoints, HeldPoints, Space};
+pub(crate) use fixed::{Fixed, ROOM_BITS};
 pub(crate) use integers::{Shared, pack_integers, unpack_integers};
+pub(crate) use inverse::INVERSE_POINT;
 pub(crate) use ln::ln_range;
 pub(crate) use masked::Masked;
 pub(crate) use matrix::SharedMatrix;
 pub(crate) use party::Party;
+pub(crate) use scale::SCALED_BITS;
+pub(crate) use sigmoid::{MAX_ROOT_POINT, SIGMOID_POINT};
+pub(crate) use wide::{LIMB_BITS, LIMBS, ROOT_POINT, Wide, sign_extended};
 
 /// Shares, pads and masks: wiped on drop.
 pub(crate) type Secret<T> = zeroize::Zeroizing<Vec<T>>;

@@ -7,6 +7,7 @@ mod federated;
 mod itemsets;
 mod keys;
 mod knn;
+mod logistic;
 mod outputs;
 mod support;
 mod text;

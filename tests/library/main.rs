@@ -6,6 +6,7 @@ mod federated;
 mod itemsets;
 mod keys;
 mod knn;
+mod logistic;
 mod numbers;
 mod protocols;
 mod support;

@@ -60,6 +60,34 @@ pub(super) fn fold_streams<'s, 'r>(
     &streams[..words]
 }
 
+/// Makes a stream of each pad: block i is the hash of [`Streams::hash`], π(π(pad) ⊕ i) ⊕ π(pad).
+pub(in crate::shares) struct Stretcher {
+    permutation: Aes128Enc,
+    permuted: Secret<u128>,
+    streams: Secret<u128>,
+}
+
+impl Stretcher {
+    /// For this many pads at a time, and streams of this many blocks.
+    pub fn new(pads: usize, blocks: usize) -> Self {
+        Self { permutation: cipher(&0), permuted: secret(vec![0; pads]), streams: secret(vec![0; pads * blocks]) }
+    }
+
+    pub fn stretch(&mut self, pads: &[u128]) -> impl Iterator<Item = &[u128]> {
+        let blocks = self.streams.len() / pads.len();
+        self.permuted.copy_from_slice(pads);
+        encrypt(&self.permutation, &mut self.permuted);
+        for (stream, permuted) in self.streams.chunks_mut(blocks).zip(self.permuted.iter()) {
+            stream.iter_mut().zip(0u64..).for_each(|(block, tweak)| *block = permuted ^ u128::from(tweak));
+        }
+        encrypt(&self.permutation, &mut self.streams);
+        for (stream, permuted) in self.streams.chunks_mut(blocks).zip(self.permuted.iter()) {
+            stream.iter_mut().for_each(|block| *block ^= permuted);
+        }
+        self.streams.chunks(blocks)
+    }
+}
+
 /// What both roles have: a stream for each seed, and the hash.
 struct Streams {
     ciphers: Vec<Aes128Enc>,

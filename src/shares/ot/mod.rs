@@ -8,6 +8,7 @@ mod extension;
 mod seeds;
 mod selection;
 
+pub(super) use extension::Stretcher;
 use extension::{Chooser, Sender};
 
 use super::{Party, Secret};

@@ -7,6 +7,7 @@ mod federated;
 mod itemsets;
 mod keygen;
 mod knn;
+mod logistic;
 mod phe;
 mod text;
 
@@ -49,4 +50,5 @@ commands! {
     federated::Federated,
     knn::Knn,
     itemsets::Itemsets,
+    logistic::Logistic,
 }

@@ -115,5 +115,6 @@ fn subclass(kind: ErrorKind) -> &'static str {
         ErrorKind::Busy => "Busy",
         ErrorKind::Random => "Random",
         ErrorKind::Internal => "Internal",
+        ErrorKind::NotConverged => "NotConverged",
     }
 }

@@ -118,6 +118,15 @@ public abstract sealed class VeilfitException extends RuntimeException {
         }
     }
 
+    /** Training stopped short of the optimum, so there is no model. */
+    public static final class NotConverged extends VeilfitException {
+        private static final long serialVersionUID = 1;
+
+        NotConverged(String message, String party, int index) {
+            super(message, party, index);
+        }
+    }
+
     /** A fault in this library. */
     public static final class Internal extends VeilfitException {
         private static final long serialVersionUID = 1;

@@ -1,0 +1,82 @@
+//! Logistic regression on encrypted rows: owners upload, the store and the nodes train, and a recipient predicts.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use clap::Args;
+use veilfit::{LogisticCollection, LogisticOptions, MAX_COLUMN_DIGITS};
+
+use crate::dataset::{Asked, Dataset, Tabular};
+use crate::deployment::{Deployment, Keys, STORE};
+use crate::io::{Access, Io};
+use crate::network::Running;
+use crate::progress::Progress;
+
+const RUN: &str = "1";
+
+/// Train logistic regression on encrypted rows, and print a label and its probability for each test row
+#[derive(Args)]
+pub struct Logistic {
+    /// Tables of labelled rows, one for each owner
+    #[arg(long, value_name = "FILE", required = true, num_args = 1..)]
+    train: Vec<PathBuf>,
+    /// The table of rows to classify
+    #[arg(long, value_name = "FILE")]
+    test: PathBuf,
+    #[command(flatten)]
+    keys: Keys,
+    /// The inverse of the regularisation's strength, from 0.0001 to 10000
+    #[arg(short = 'C', long = "inverse-strength", value_name = "C", default_value_t = LogisticOptions::default().c)]
+    c: f64,
+    /// How many of Newton's steps to take [default: from C and the number of rows]
+    #[arg(long, value_name = "N")]
+    iterations: Option<usize>,
+    /// Write the recipient's model to this file, as JSON
+    #[arg(long, value_name = "FILE")]
+    model: Option<PathBuf>,
+    #[command(flatten)]
+    tables: Tabular,
+    #[command(flatten)]
+    running: Running,
+}
+
+impl Logistic {
+    pub fn run(&self, io: &mut Io) -> Result<()> {
+        let options = LogisticOptions { c: self.c, iterations: self.iterations };
+        options.check()?;
+        let mut network = self.running.start(io)?;
+        let model_file = self.model.as_ref().map(|path| io.claim(path, Access::Secret)).transpose()?;
+        let Dataset { schema, train, test, test_file } =
+            self.tables.read(io, &self.train, Asked::File(&self.test), MAX_COLUMN_DIGITS)?;
+        schema.check_for_logistic()?;
+
+        let Deployment { key, roster, store, mut owners } =
+            Deployment::new(&mut network, self.keys.shares(io)?, train.len() + 1)?;
+        let recipient = owners.pop().expect("there is one owner more than there are tables");
+        let (mut collection, mut lengths) = (LogisticCollection::new(&key, &schema), Vec::new());
+        for ((owner, rows), path) in
+            owners.into_iter().zip(train).zip(&self.train).filter(|((_, rows), _)| !rows.is_empty())
+        {
+            let (title, file) = (format!("Encrypting the rows of {}", owner.name()), || path.display().to_string());
+            let upload = Progress::during(&title, || owner.logistic_upload("1", &rows)).with_context(file)?;
+            collection.add(&roster, &upload).with_context(file)?;
+            lengths.push(upload.len());
+        }
+        network.carry(&lengths);
+        let training = store.train_logistic(&collection, RUN, &[recipient.name()], &options)?;
+        let encrypted = network.run("Training", STORE, training)?;
+        let delivery = encrypted.delivery(recipient.name())?;
+        network.carry(&[delivery.len()]);
+        let model = recipient.logistic_model(&schema, RUN, delivery)?;
+
+        let (best, probabilities, labels) = (model.predict(&test)?, model.probabilities(&test)?, schema.labels());
+        let answers: Vec<_> = best.iter().map(|&label| labels[label].clone()).collect();
+        network.finish(io);
+        io.note(format!("Converged on {} rows; the gradient's norm is {:.1e}.", model.rows(), model.gradient_norm()));
+        test_file.iter().for_each(|table| self.tables.labels.score(io, table, &answers));
+        model_file.into_iter().for_each(|output| io.write(output, (model.to_json() + "\n").into_bytes()));
+        let rows = best.iter().zip(probabilities.chunks(labels.len()));
+        io.print(rows.map(|(&label, probabilities)| format!("{}\t{:.4}", labels[label], probabilities[label])));
+        Ok(())
+    }
+}

@@ -1,0 +1,309 @@
+//! Logistic regression, against the optimum that plain arithmetic finds.
+
+use std::sync::LazyLock;
+
+use rand_core::Rng;
+use veilfit::*;
+
+use crate::deployment::Deployment;
+use crate::support::{key, refused, seeded};
+
+const NOBODY: &[&str] = &[];
+const EMPTY: f64 = f64::NAN;
+
+/// Cells as [`Rows::push_f64`] takes them, and a label's place.
+type Row = (Vec<f64>, usize);
+
+fn numeric(name: &str, min: &str, max: &str, decimals: u32) -> Column {
+    Column::numeric(name, &Range::parse(min, max, decimals).unwrap(), false).unwrap()
+}
+
+fn rows(schema: &TableSchema, table: &[Row], labelled: bool) -> Rows {
+    let mut rows = Rows::new(schema);
+    table.iter().for_each(|(cells, label)| rows.push_f64(cells, labelled.then(|| &*schema.labels()[*label])).unwrap());
+    rows
+}
+
+/// Each part is one upload, by the first two owners in turn.
+fn collect(deployment: &Deployment, schema: &TableSchema, parts: &[&[Row]]) -> LogisticCollection {
+    let mut collection = LogisticCollection::new(key(), schema);
+    for (place, part) in parts.iter().enumerate() {
+        let upload = deployment.owner(place % 2).logistic_upload(&place.to_string(), &rows(schema, part, true));
+        collection.add(&deployment.roster, &upload.unwrap()).unwrap();
+    }
+    collection
+}
+
+fn train(
+    deployment: &mut Deployment,
+    collection: &LogisticCollection,
+    options: LogisticOptions,
+) -> EncryptedLogisticModel {
+    deployment.run(|store| store.train_logistic(collection, "run", &["asker"], &options)).unwrap()
+}
+
+fn receive(deployment: &Deployment, model: &EncryptedLogisticModel) -> Result<LogisticModel> {
+    deployment.owner(2).logistic_model(model.schema(), "run", model.delivery("asker")?)
+}
+
+fn ask(deployment: &mut Deployment, model: &EncryptedLogisticModel, rows: &Rows) -> Result<Vec<usize>> {
+    let query = deployment.owner(1).logistic_query(rows)?;
+    let answer = deployment.run(|store| store.classify_logistic(model, &query))?;
+    deployment.owner(1).logistic_labels(&query, &answer)
+}
+
+fn sigmoid(z: f64) -> f64 {
+    1.0 / (1.0 + (-z).exp())
+}
+
+fn dot(a: &[f64], b: &[f64]) -> f64 {
+    a.iter().zip(b).map(|(a, b)| a * b).sum()
+}
+
+/// The standardised features of `asked`, and a 1.
+fn standardised(schema: &TableSchema, training: &[Row], asked: &[Row]) -> Vec<Vec<f64>> {
+    let features = |(cells, _): &Row| -> Vec<f64> {
+        let of_cell = |(column, &cell): (&Column, &f64)| match column.kind() {
+            ColumnKind::Numeric(_) => vec![cell],
+            ColumnKind::Categorical(names) => {
+                (0..names.len()).map(|place| cell == place as f64).chain([cell.is_nan()]).map(f64::from).collect()
+            }
+        };
+        schema.columns().iter().zip(cells).flat_map(of_cell).collect()
+    };
+    let known: Vec<_> = training.iter().map(features).collect();
+    let scale = |feature: usize| {
+        let values: Vec<_> = known.iter().map(|row| row[feature]).filter(|x| !x.is_nan()).collect();
+        let mean = values.iter().sum::<f64>() / values.len() as f64;
+        (mean, (values.iter().map(|x| (x - mean).powi(2)).sum::<f64>() / known.len() as f64).sqrt())
+    };
+    let scales: Vec<_> = (0..known[0].len()).map(scale).collect();
+    let z = |(x, &(mean, spread)): (f64, _)| if x.is_nan() || spread == 0.0 { 0.0 } else { (x - mean) / spread };
+    asked.iter().map(|row| features(row).into_iter().zip(&scales).map(z).chain([1.0]).collect()).collect()
+}
+
+/// Descent along the gradient with momentum, which shares nothing with the library's method.
+fn optimum(x: &[Vec<f64>], y: &[f64], c: f64) -> Vec<f64> {
+    let size = x[0].len();
+    let (mut w, mut velocity, rate) = (vec![0.0; size], vec![0.0; size], 1.0 / ((x.len() * size) as f64 + 1.0 / c));
+    for _ in 0..12_000 {
+        let residuals: Vec<_> = x.iter().zip(y).map(|(x, y)| sigmoid(dot(x, &w)) - y).collect();
+        for j in 0..size {
+            let slope = x.iter().zip(&residuals).map(|(x, r)| x[j] * r).sum::<f64>();
+            velocity[j] = 0.995 * velocity[j] - rate * (slope + if j + 1 < size { w[j] / c } else { 0.0 });
+            w[j] += velocity[j];
+        }
+    }
+    w
+}
+
+#[track_caller]
+fn expect_optimum(model: &LogisticModel, training: &[Row], asked: &[Row], c: f64) {
+    let (schema, labels) = (model.schema(), model.schema().labels().len());
+    let x = standardised(schema, training, training);
+    let fit = |label| optimum(&x, &Vec::from_iter(training.iter().map(|row| f64::from(row.1 == label))), c);
+    let fits: Vec<_> = (0..labels).map(fit).collect();
+    let found = model.probabilities(&rows(schema, asked, false)).unwrap();
+    assert_eq!(found.len(), asked.len() * labels);
+    for (x, found) in standardised(schema, training, asked).iter().zip(found.chunks(labels)) {
+        let each: Vec<_> = fits.iter().map(|w| sigmoid(dot(x, w))).collect();
+        let right: Vec<_> = each.iter().map(|p| p / each.iter().sum::<f64>()).collect();
+        assert!(found.iter().zip(&right).all(|(a, b)| (a - b).abs() < 0.002), "{found:?}, not {right:?}");
+    }
+}
+
+/// No row has the label "b" or the category "never".
+static AWKWARD: LazyLock<TableSchema> = LazyLock::new(|| {
+    let columns = vec![
+        numeric("thousandths", "0", "0.01", 6),
+        numeric("millions", "-1e7", "1e7", 0),
+        numeric("constant", "0", "1000", 1),
+        numeric("outlier", "-1e9", "1e9", 9),
+        numeric("far from zero", "0", "2e9", 3),
+        Column::categorical("kind", &["common", "usual", "rare", "never"]).unwrap(),
+    ];
+    TableSchema::new(columns, &["a", "b", "c", "d"]).unwrap()
+});
+
+fn awkward(count: usize, seed: u64) -> Vec<Row> {
+    let mut rng = seeded(seed);
+    let row = |place: usize| {
+        let [a, b, c, d, noise] = [(); 5].map(|()| f64::from(rng.next_u32() % 1000) / 1000.0);
+        let or_empty = |every: usize, value: f64| if place % every == 3 { EMPTY } else { value };
+        let kind = if place == 5 { 2.0 } else { (place % 2) as f64 };
+        let outlier = if place == 9 { 5e4 } else { c };
+        let cells =
+            vec![or_empty(7, a / 100.0), b * 8e6 - 4e6, 12.5, outlier, or_empty(9, 1.7e9 + d), or_empty(11, kind)];
+        (cells, if a + d + noise / 2.0 > 1.4 { 0 } else { 2 + usize::from(b + kind / 4.0 > 0.6) })
+    };
+    (0..count).map(row).collect()
+}
+
+static PLANE: LazyLock<TableSchema> = LazyLock::new(|| {
+    TableSchema::new(vec![numeric("x", "-50", "50", 0), numeric("y", "-50", "50", 0)], &["no", "yes"]).unwrap()
+});
+
+/// With C = 100, full Newton steps on these rows run away from the optimum.
+fn runaway() -> Vec<Row> {
+    let groups = [([10.0, -1.0], 0, 20), ([-7.0, 7.0], 0, 2), ([-27.0, 41.0], 0, 1), ([8.0, 5.0], 1, 40)];
+    groups.into_iter().flat_map(|(cells, label, count)| vec![(cells.to_vec(), label); count]).collect()
+}
+
+fn with_iterations(count: usize) -> LogisticOptions {
+    LogisticOptions { iterations: Some(count), ..LogisticOptions::default() }
+}
+
+#[test]
+fn awkward_columns_reach_the_optimum_in_the_clear_and_sealed() {
+    let (mut deployment, training) = (Deployment::new(2, &["store", "lead", "node"]), awkward(90, 1));
+    let collection = collect(&deployment, &AWKWARD, &[&training[..1], &training[1..33], &training[33..]]);
+    let collection = LogisticCollection::from_bytes(key(), &collection.to_bytes()).unwrap();
+    let encrypted = train(&mut deployment, &collection, LogisticOptions::default());
+    assert!(deployment.progress.contains(&("iterate", 10, 10)));
+
+    let (mut deployment, mut asked) = (deployment.restarted(), awkward(40, 2));
+    let encrypted = EncryptedLogisticModel::from_bytes(key(), &encrypted.to_bytes().unwrap()).unwrap();
+    (asked[0].0[2], asked[1].0[5], asked[2].0[5], asked[4].0[1]) = (999.0, 3.0, -1.0, EMPTY);
+    let model = receive(&deployment, &encrypted).unwrap();
+    expect_optimum(&model, &training, &asked, 1.0);
+    assert!(model.rows() == 90 && model.gradient_norm() > 0.0 && model.gradient_norm() < 0.01);
+    assert_eq!(LogisticModel::from_json(&model.to_json()).unwrap(), model);
+    assert_eq!(format!("{model:?}"), "LogisticModel(redacted)");
+
+    let asked = rows(&AWKWARD, &asked, false);
+    let labels = model.predict(&asked).unwrap();
+    assert!([0, 2, 3].iter().all(|label| labels.contains(label)));
+    assert_eq!(ask(&mut deployment, &encrypted, &asked).unwrap(), labels);
+}
+
+#[test]
+fn weak_and_strong_regularisation_reach_the_optimum() {
+    let (mut deployment, training) = (Deployment::pair(), runaway());
+    let collection = collect(&deployment, &PLANE, &[&training]);
+    let asked: Vec<_> = (-4..8).map(|y| (vec![9.0, f64::from(y)], 0)).collect();
+    for (c, iterations) in [(100.0, Some(14)), (0.0001, None)] {
+        let encrypted = train(&mut deployment, &collection, LogisticOptions { c, iterations });
+        let (model, rows) = (receive(&deployment, &encrypted).unwrap(), rows(&PLANE, &asked, false));
+        expect_optimum(&model, &training, &asked, c);
+        assert_eq!(ask(&mut deployment, &encrypted, &rows), model.predict(&rows));
+    }
+}
+
+#[test]
+fn one_row_of_one_label_trains() {
+    let (mut deployment, training) = (Deployment::pair(), [(vec![3.0, EMPTY], 1)]);
+    let collection = collect(&deployment, &PLANE, &[&training]);
+    let encrypted = train(&mut deployment, &collection, with_iterations(1));
+    let found = receive(&deployment, &encrypted).unwrap().probabilities(&rows(&PLANE, &runaway(), false)).unwrap();
+    assert!(found.chunks(2).all(|pair| pair[1] > 0.999_999));
+}
+
+#[test]
+fn an_unconverged_model_is_an_error_that_gives_the_gradient() {
+    let (mut deployment, training) = (Deployment::pair(), runaway());
+    let collection = collect(&deployment, &PLANE, &[&training]);
+    let encrypted = train(&mut deployment, &collection, with_iterations(2));
+    refused(receive(&deployment, &encrypted), ErrorKind::NotConverged, "the gradient's norm is ");
+    refused(ask(&mut deployment, &encrypted, &rows(&PLANE, &training, false)), ErrorKind::NotConverged, "iterations");
+
+    // A recipient that opens the delivery by itself finds no weights: four fields and an intercept, in four limbs.
+    let subject = format!("logistic model {} run", blake3::Hash::from_bytes(PLANE.digest()));
+    let limbs = deployment.owner(2).open(encrypted.delivery("asker").unwrap(), &subject).unwrap().to_i64().unwrap();
+    assert!(limbs[..20] == [0; 20] && limbs[20..24] != [0; 4]);
+}
+
+#[test]
+fn different_secrets_give_the_same_message_sizes() {
+    let sizes = |training: &[Row]| {
+        let (mut deployment, mut sizes) = (Deployment::pair(), Vec::new());
+        let collection = collect(&deployment, &PLANE, &[&training[..30], &training[30..]]);
+        let mut record = |from: &str, _: &str, bytes: &mut Vec<u8>| {
+            sizes.push((from.to_owned(), bytes.len()));
+            Fate::Deliver
+        };
+        let options = LogisticOptions { c: 100.0, iterations: Some(8) };
+        let start = |store: &Store| store.train_logistic(&collection, "run", &["asker"], &options);
+        let model = deployment.run_meddling(start, &mut record).unwrap();
+        let query = deployment.owner(2).logistic_query(&rows(&PLANE, training, false)).unwrap();
+        let answer = deployment.run_meddling(|store| store.classify_logistic(&model, &query), &mut record).unwrap();
+        let ends = [collection.to_bytes().len(), model.to_bytes().unwrap().len(), query.len(), answer.len()];
+        (sizes, ends, receive(&deployment, &model).is_ok())
+    };
+    // One run halves steps and does not converge; the other has nothing to learn.
+    let (hard, blank) = (sizes(&runaway()), sizes(&vec![(vec![EMPTY, 0.0], 0); 63]));
+    assert!(hard.0.len() > 1000 && hard.0 == blank.0 && hard.1 == blank.1);
+    assert_eq!((hard.2, blank.2), (false, true));
+}
+
+#[test]
+fn only_named_recipients_get_this_run() {
+    let mut deployment = Deployment::pair();
+    let collection = collect(&deployment, &PLANE, &[&runaway()[..5]]);
+    let options = with_iterations(1);
+    let model =
+        deployment.run(|store| store.train_logistic(&collection, "run", &["asker", "first"], &options)).unwrap();
+    let (delivery, open) = (model.delivery("first").unwrap(), |owner| deployment.owner(owner));
+    assert_eq!(open(0).logistic_model(&PLANE, "run", delivery).unwrap(), receive(&deployment, &model).unwrap());
+    refused(model.delivery("second"), ErrorKind::Refused, "not named");
+    refused(open(1).logistic_model(&PLANE, "run", delivery), ErrorKind::KeyMismatch, "");
+    refused(open(0).logistic_model(&PLANE, "other run", delivery), ErrorKind::Refused, "another request");
+    refused(open(0).logistic_model(&AWKWARD, "run", delivery), ErrorKind::Refused, "another request");
+    refused(deployment.store.train_logistic(&collection, "run", &["lead"], &options), ErrorKind::Refused, "lead");
+    refused(ask(&mut deployment, &model, &rows(&AWKWARD, &awkward(1, 1), false)), ErrorKind::InvalidArgument, "schema");
+}
+
+#[test]
+fn bad_settings_schemas_and_uploads_are_refused() {
+    let (deployment, training) = (Deployment::pair(), runaway());
+    let (owner, mut collection) = (deployment.owner(0), LogisticCollection::new(key(), &PLANE));
+    let start = |collection: &_, c, iterations| {
+        deployment.store.train_logistic(collection, "run", NOBODY, &LogisticOptions { c, iterations })
+    };
+    refused(start(&collection, 1.0, None), ErrorKind::InvalidArgument, "no uploads");
+    let upload = owner.logistic_upload("1", &rows(&PLANE, &training, true)).unwrap();
+    collection.add(&deployment.roster, &upload).unwrap();
+    refused(collection.add(&deployment.roster, &upload), ErrorKind::Refused, "used before");
+    let foreign = owner.logistic_upload("2", &rows(&AWKWARD, &awkward(1, 1), true)).unwrap();
+    refused(collection.add(&deployment.roster, &foreign), ErrorKind::InvalidArgument, "another schema");
+    for c in [0.0, -1.0, 1e5, f64::NAN] {
+        refused(start(&collection, c, None), ErrorKind::InvalidArgument, "C is from");
+    }
+    for count in [0, MAX_LOGISTIC_ITERATIONS + 1] {
+        refused(start(&collection, 1.0, Some(count)), ErrorKind::InvalidArgument, "iterations");
+    }
+    refused(owner.logistic_upload("3", &rows(&PLANE, &training, false)), ErrorKind::InvalidArgument, "labels");
+    refused(owner.logistic_upload("3", &Rows::new(&PLANE)), ErrorKind::Range, "not 0");
+    refused(owner.logistic_query(&Rows::new(&PLANE)), ErrorKind::InvalidArgument, "not 0");
+
+    let schema = |categories: usize, labels: usize| {
+        let names = |count: usize| Vec::from_iter((0..count).map(|place| place.to_string()));
+        TableSchema::new(vec![Column::categorical("id", &names(categories)).unwrap()], &names(labels)).unwrap()
+    };
+    schema(MAX_LOGISTIC_FEATURES - 1, 4).check_for_logistic().unwrap();
+    refused(schema(MAX_LOGISTIC_FEATURES, 2).check_for_logistic(), ErrorKind::Range, "\"id\"");
+    refused(schema(MAX_LOGISTIC_FEATURES - 1, 5).check_for_logistic(), ErrorKind::Range, "at most 4 labels");
+    refused(schema(3, 1).check_for_logistic(), ErrorKind::InvalidArgument, "two labels");
+}
+
+#[test]
+fn the_documented_json_predicts_and_damaged_json_is_refused() {
+    let manual = include_str!("../../docs/logistic.md");
+    let json = manual.split("```json\n").nth(1).unwrap().split("```").next().unwrap();
+    let model = LogisticModel::from_json(json).unwrap();
+    let asked = rows(model.schema(), &[(vec![39.0, 1.0], 0), (vec![EMPTY, EMPTY], 0), (vec![36.0, -1.0], 0)], false);
+    for (pair, score) in model.probabilities(&asked).unwrap().chunks(2).zip([3.25, -0.25, -2.0]) {
+        assert!((pair[1] - sigmoid(score)).abs() < 1e-12 && (pair[0] - sigmoid(-score)).abs() < 1e-12);
+    }
+    assert_eq!(model.predict(&asked).unwrap(), [1, 0, 0]);
+    refused(model.predict(&Rows::new(&PLANE)), ErrorKind::InvalidArgument, "another schema");
+    for (from, to, cause) in [
+        ("regression 1", "regression 2", "kind"),
+        ("\"label\": \"ill\"", "\"label\": \"healthy\"", "a classifier for each"),
+        ("[-0.5, 0.75]", "[-0.5]", "\"cough\""),
+        ("\"slope\": 1.5", "\"slope\": null", "\"temperature\""),
+        ("\"slope\": 1.5", "\"slope\": 1e999", "out of range"),
+        ("\"rows\"", "\"lines\"", "unknown field"),
+    ] {
+        refused(LogisticModel::from_json(&json.replace(from, to)), ErrorKind::Format, cause);
+    }
+}
