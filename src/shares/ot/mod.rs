@@ -36,7 +36,8 @@ impl Party {
     pub(super) async fn transfer(&mut self, choices: &[u64], offered: usize) -> Result<Pads> {
         let mut transfers = match self.take() {
             Some(transfers) => transfers,
-            None => Box::new(self.set_up_transfers().await?),
+            // The set-up's future holds a large table. Unboxed, it would be part of every future that transfers.
+            None => Box::new(Box::pin(self.set_up_transfers()).await?),
         };
         let (message, chosen) = transfers.chooser.extend(choices);
         let offered = transfers.sender.extend(&self.exchange(message).await?, offered)?;
