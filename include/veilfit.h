@@ -132,6 +132,10 @@ typedef enum {
      * A fault in this library.
      */
     VEILFIT_ERROR_INTERNAL = 11,
+    /**
+     * Training stopped short of the optimum, so there is no model.
+     */
+    VEILFIT_ERROR_NOT_CONVERGED = 12,
 } veilfit_code;
 
 /**
@@ -260,6 +264,14 @@ typedef struct veilfit_column veilfit_column;
 typedef struct veilfit_documents veilfit_documents;
 
 /**
+ * What training leaves at the store: the model under the shared key, and a copy for each recipient under its own.
+ *
+ * Owned: free it with `veilfit_encrypted_logistic_model_free`.
+ * Threads: immutable, so any number may use it at once.
+ */
+typedef struct veilfit_encrypted_logistic_model veilfit_encrypted_logistic_model;
+
+/**
  * A failure: its code, a sentence for people, and whom or what it concerns. It holds no secret value.
  *
  * Owned: free it with `veilfit_error_free`.
@@ -315,6 +327,22 @@ typedef struct veilfit_knn_client veilfit_knn_client;
  * Threads: immutable, so any number may use it at once.
  */
 typedef struct veilfit_knn_model veilfit_knn_model;
+
+/**
+ * The store's uploads of rows, each under its owner's key. A change that fails leaves it as it was.
+ *
+ * Owned: free it with `veilfit_logistic_collection_free`.
+ * Threads: any number may read it at once; a call that changes it must have it alone.
+ */
+typedef struct veilfit_logistic_collection veilfit_logistic_collection;
+
+/**
+ * A recipient's model, in the clear. It applies to raw values.
+ *
+ * Owned: free it with `veilfit_logistic_model_free`.
+ * Threads: immutable, so any number may use it at once.
+ */
+typedef struct veilfit_logistic_model veilfit_logistic_model;
 
 /**
  * A lead's or a plain node's end of its links.
@@ -2343,6 +2371,220 @@ veilfit_error *veilfit_rules_get(const veilfit_rules *rules, veilfit_rule *out, 
  * Frees the handle. Accepts NULL.
  */
 void veilfit_rules_free(veilfit_rules *rules);
+
+/**
+ * Encrypts labelled rows under this owner's key and signs them, for `veilfit_logistic_collection_add`.
+ * `id` is 1 to 255 bytes of public text. A collection takes each owner's id once.
+ */
+veilfit_error *veilfit_owner_logistic_upload(const veilfit_owner *owner,
+                                             const char *id,
+                                             const veilfit_rows *rows,
+                                             veilfit_bytes **out);
+
+/**
+ * An empty collection, if logistic regression can train on this schema.
+ */
+veilfit_error *veilfit_logistic_collection_new(const veilfit_public_key *key,
+                                               const veilfit_table_schema *schema,
+                                               veilfit_logistic_collection **out);
+
+/**
+ * A copy that changes independently.
+ */
+veilfit_error *veilfit_logistic_collection_clone(const veilfit_logistic_collection *collection,
+                                                 veilfit_logistic_collection **out);
+
+/**
+ * Adds an upload, if an owner on `roster` signed it for this key and schema under an id not used before.
+ * `name` may be NULL. It gets two strings: the owner and the id.
+ */
+veilfit_error *veilfit_logistic_collection_add(veilfit_logistic_collection *collection,
+                                               const veilfit_roster *roster,
+                                               const uint8_t *upload,
+                                               size_t len,
+                                               veilfit_strings **name);
+
+/**
+ * Drops an upload, whose id stays used. Revoking an owner does not do this. Earlier models still reflect it.
+ */
+veilfit_error *veilfit_logistic_collection_withdraw(veilfit_logistic_collection *collection,
+                                                    const char *owner,
+                                                    const char *id);
+
+/**
+ * Two strings for each upload, its owner and its id, ordered by owner and id.
+ */
+veilfit_error *veilfit_logistic_collection_uploads(const veilfit_logistic_collection *collection,
+                                                   veilfit_strings **out);
+
+/**
+ * The number of rows in all uploads.
+ */
+veilfit_error *veilfit_logistic_collection_rows(const veilfit_logistic_collection *collection, size_t *out);
+
+/**
+ * The schema.
+ */
+veilfit_error *veilfit_logistic_collection_schema(const veilfit_logistic_collection *collection,
+                                                  veilfit_table_schema **out);
+
+/**
+ * The saved form, with the record of used ids.
+ */
+veilfit_error *veilfit_logistic_collection_save(const veilfit_logistic_collection *collection, veilfit_bytes **out);
+
+/**
+ * Loads the saved form of a collection under `key`.
+ */
+veilfit_error *veilfit_logistic_collection_load(const veilfit_public_key *key,
+                                                const uint8_t *bytes,
+                                                size_t len,
+                                                veilfit_logistic_collection **out);
+
+/**
+ * Frees the handle. Accepts NULL.
+ */
+void veilfit_logistic_collection_free(veilfit_logistic_collection *collection);
+
+/**
+ * Trains on the uploads that the collection has now. It may change while the task runs.
+ *
+ * Only the `count` recipients, owners on the roster, can ever open the model; there may be none. `run` is a
+ * public name of at most 255 bytes, which a recipient must know. `c` is the inverse of the regularisation's
+ * strength, from 0.0001 to 10000; 1 is usual. `iterations` is at most 100, or 0 for a number that follows from
+ * `c` and the number of rows.
+ * Result: `veilfit_task_take_encrypted_logistic_model`.
+ */
+veilfit_error *veilfit_store_train_logistic(const veilfit_store *store,
+                                            const veilfit_logistic_collection *collection,
+                                            const char *run,
+                                            const char *const *recipients,
+                                            size_t count,
+                                            double c,
+                                            size_t iterations,
+                                            veilfit_task **out);
+
+/**
+ * Takes the result of `veilfit_store_train_logistic`.
+ */
+veilfit_error *veilfit_task_take_encrypted_logistic_model(veilfit_task *task, veilfit_encrypted_logistic_model **out);
+
+/**
+ * The message for a recipient that the run named, which `veilfit_owner_logistic_model` opens.
+ */
+veilfit_error *veilfit_encrypted_logistic_model_delivery(const veilfit_encrypted_logistic_model *model,
+                                                         const char *recipient,
+                                                         veilfit_bytes **out);
+
+/**
+ * The schema.
+ */
+veilfit_error *veilfit_encrypted_logistic_model_schema(const veilfit_encrypted_logistic_model *model,
+                                                       veilfit_table_schema **out);
+
+/**
+ * The saved form, still encrypted.
+ */
+veilfit_error *veilfit_encrypted_logistic_model_save(const veilfit_encrypted_logistic_model *model,
+                                                     veilfit_bytes **out);
+
+/**
+ * Loads the saved form of a model under `key`.
+ */
+veilfit_error *veilfit_encrypted_logistic_model_load(const veilfit_public_key *key,
+                                                     const uint8_t *bytes,
+                                                     size_t len,
+                                                     veilfit_encrypted_logistic_model **out);
+
+/**
+ * Frees the handle. Accepts NULL.
+ */
+void veilfit_encrypted_logistic_model_free(veilfit_encrypted_logistic_model *model);
+
+/**
+ * The model in a delivery, if the store signed it for this owner, schema and run. It fails with
+ * `VEILFIT_ERROR_NOT_CONVERGED` if training stopped short of the optimum.
+ */
+veilfit_error *veilfit_owner_logistic_model(const veilfit_owner *owner,
+                                            const veilfit_table_schema *schema,
+                                            const char *run,
+                                            const uint8_t *delivery,
+                                            size_t len,
+                                            veilfit_logistic_model **out);
+
+/**
+ * Writes the likeliest label of each of the `count` rows, as a place in `veilfit_table_schema_labels`.
+ */
+veilfit_error *veilfit_logistic_model_predict(const veilfit_logistic_model *model,
+                                              const veilfit_rows *rows,
+                                              size_t *out,
+                                              size_t count);
+
+/**
+ * Writes, for each row in turn, the probability of each label. `count` is rows times labels.
+ */
+veilfit_error *veilfit_logistic_model_probabilities(const veilfit_logistic_model *model,
+                                                    const veilfit_rows *rows,
+                                                    double *out,
+                                                    size_t count);
+
+/**
+ * The schema.
+ */
+veilfit_error *veilfit_logistic_model_schema(const veilfit_logistic_model *model, veilfit_table_schema **out);
+
+/**
+ * The number of rows that it was trained on.
+ */
+veilfit_error *veilfit_logistic_model_rows(const veilfit_logistic_model *model, size_t *out);
+
+/**
+ * The Euclidean norm of the objective's gradient at this model, over the standardised weights.
+ */
+veilfit_error *veilfit_logistic_model_gradient_norm(const veilfit_logistic_model *model, double *out);
+
+/**
+ * The JSON form, as one string. It is not encrypted.
+ */
+veilfit_error *veilfit_logistic_model_to_json(const veilfit_logistic_model *model, veilfit_strings **out);
+
+/**
+ * Reads the JSON form, which is `len` bytes long.
+ */
+veilfit_error *veilfit_logistic_model_from_json(const char *json, size_t len, veilfit_logistic_model **out);
+
+/**
+ * Frees the handle. Accepts NULL.
+ */
+void veilfit_logistic_model_free(veilfit_logistic_model *model);
+
+/**
+ * Seals and signs 1 to 65,536 rows, for `veilfit_store_classify_logistic`. Any labels are left out. The servers
+ * learn who asks, and how many rows there are.
+ */
+veilfit_error *veilfit_owner_logistic_query(const veilfit_owner *owner, const veilfit_rows *rows, veilfit_bytes **out);
+
+/**
+ * Answers a query by an owner on the roster, for `veilfit_owner_logistic_labels`.
+ * Result: `veilfit_task_take_bytes`.
+ */
+veilfit_error *veilfit_store_classify_logistic(const veilfit_store *store,
+                                               const veilfit_encrypted_logistic_model *model,
+                                               const uint8_t *query,
+                                               size_t len,
+                                               veilfit_task **out);
+
+/**
+ * Writes the label of each of the query's `count` rows, as a place in `veilfit_table_schema_labels`. It fails
+ * with `VEILFIT_ERROR_NOT_CONVERGED` if the model's training stopped short of the optimum.
+ */
+veilfit_error *veilfit_owner_logistic_labels(const veilfit_owner *owner,
+                                             const uint8_t *query,
+                                             size_t query_len,
+                                             const uint8_t *answer,
+                                             size_t answer_len,
+                                             size_t *out,
+                                             size_t count);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -39,6 +39,8 @@ mod knn;
 mod baskets;
 mod itemsets;
 
+mod logistic;
+
 /// What a file of exports needs.
 mod prelude {
     pub(super) use std::ffi::c_char;
