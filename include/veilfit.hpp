@@ -10,6 +10,7 @@
 #include "veilfit/federated.hpp"
 #include "veilfit/knn.hpp"
 #include "veilfit/itemsets.hpp"
+#include "veilfit/logistic.hpp"
 #include "veilfit/paillier.hpp"
 #include "veilfit/protocols.hpp"
 #include "veilfit/table.hpp"

@@ -15,7 +15,11 @@ build/bin/cpp-tests: $(CPP_TEST_OBJECTS) | build/lib/libveilfit.so
 build/bin/cpp-docs: docs/cpp.md tests/c/snippets.awk $(HEADERS) | build/lib/libveilfit.so
 	awk -v language=cpp -f tests/c/snippets.awk $< | $(COMPILE_CXX) -o $@ -x c++ - $(LINK)
 
-test-cpp: build/bin/cpp-tests build/bin/cpp-docs
+build/bin/hospitals: examples/cpp/hospitals.cpp examples/cpp/network.hpp $(HEADERS) | build/lib/libveilfit.so
+	$(COMPILE_CXX) -o $@ $< $(LINK)
+
+test-cpp: build/bin/cpp-tests build/bin/cpp-docs build/bin/hospitals
 	tests/c/exports build/lib/libveilfit.so $(CPP_TEST_OBJECTS)
 	build/bin/cpp-tests
 	build/bin/cpp-docs
+	build/bin/hospitals >/dev/null

@@ -1,0 +1,88 @@
+// Logistic regression. Three hospitals upload their patients' rows and go offline. Two clouds train on all of them,
+// and a registry gets the model. Neither cloud sees a row, a mean or a weight.
+//
+// All roles run in this process, but each uses only its own secrets. The patients are made up.
+#include <cmath>
+#include <iomanip>
+#include <iostream>
+#include <random>
+
+#include "network.hpp"
+
+using namespace veilfit;
+
+static const char *const SCHEMA = R"({
+    "labels": ["discharged", "readmitted"],
+    "columns": [
+        {"name": "age", "min": 0, "max": 120},
+        {"name": "troponin", "min": 0, "max": 100, "decimals": 3},
+        {"name": "platelets", "min": 0, "max": 2000000},
+        {"name": "smoker", "categories": ["never", "former", "current"]}
+    ]
+})";
+
+/// Each hospital has patients of another age, and one in ten lacks a troponin value.
+static Rows patients(const TableSchema &schema, int count, double usual_age) {
+    static std::mt19937 random;
+    auto around = [](double middle, double reach) { return middle + reach * (random() / 2147483648.0 - 1); };
+    Rows rows(schema);
+    for (int i = 0; i < count; i++) {
+        double age = around(usual_age, 20), troponin = around(0.05, 0.045), smoker = random() % 3;
+        double risk = 0.06 * (age - 65) + 30 * (troponin - 0.05) + 0.7 * (smoker - 1);
+        bool readmitted = around(0.5, 0.5) < 1 / (1 + std::exp(-risk));
+        rows.add_double({age, i % 10 ? troponin : NAN, around(275000, 125000), smoker},
+                        {readmitted ? "readmitted" : "discharged"});
+    }
+    return rows;
+}
+
+int main() try {
+    // The dealer splits a key between the two clouds and forgets it.
+    auto shares = SecretKey::generate(VEILFIT_DEFAULT_KEY_BITS).split(2, 2);
+    auto key = shares[0].public_key();
+    auto schema = TableSchema::from_json(SCHEMA);
+
+    Roster roster(key);
+    auto first_cloud = Identity::generate(), second_cloud = Identity::generate();
+    roster.add_server("store", VEILFIT_ROLE_STORE, first_cloud.public_identity());
+    roster.add_server("lead", VEILFIT_ROLE_LEAD, second_cloud.public_identity());
+    auto join = [&](const std::string &name) {
+        auto identity = Identity::generate();
+        auto own_key = OwnerSecretKey::generate(key);
+        roster.add_owner(name, identity.public_identity(), own_key.public_key());
+        return Owner(identity, own_key, roster);
+    };
+
+    LogisticCollection collection(key, schema);
+    for (auto [name, count, age] : {std::tuple{"city", 300, 55}, {"county", 200, 65}, {"seaside", 100, 80}}) {
+        Bytes upload = logistic_upload(join(name), "2026", patients(schema, count, age));
+        std::cout << name << " encrypts " << count << " rows under its own key: " << upload.size() << " bytes\n";
+        collection.add(roster, upload);
+    }
+    Owner registry = join("registry"), doctor = join("doctor");
+
+    Store store(first_cloud, shares[0], roster);
+    Network network;
+    network.serve("lead", Node(second_cloud, shares[1], roster).serve());
+    std::cout << "store and lead train on " << collection.rows() << " rows\n";
+    auto encrypted = network.run("store", train_logistic(store, collection, "readmission", {"registry"}));
+
+    Rows asked(schema);
+    asked.add_text({"45", "0.020", "250000", "never", "70", "", "180000", "former", "85", "0.080", "310000", "current"});
+    LogisticModel model = logistic_model(registry, schema, "readmission", encrypted.delivery("registry"));
+    std::cout << "registry opens the model, whose gradient's norm is " << std::setprecision(2) << model.gradient_norm()
+              << ", and predicts alone\n";
+    auto chances = model.probabilities(asked);
+
+    std::cout << "doctor, who is no recipient, seals the same rows and gets only their labels\n\n";
+    Bytes query = logistic_query(doctor, asked);
+    Bytes answer = network.run("store", classify_logistic(store, encrypted, query));
+    auto labels = logistic_labels(doctor, query, answer, asked.size());
+    for (size_t i = 0; i < labels.size(); i++)
+        std::cout << "patient " << i + 1 << ": " << schema.labels()[labels[i]] << "; chance of readmission "
+                  << chances[2 * i + 1] << '\n';
+    return labels == model.predict(asked) ? 0 : 1;
+} catch (const Error &error) {
+    std::cerr << "error: " << error.what() << '\n';
+    return 1;
+}
