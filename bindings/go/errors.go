@@ -31,6 +31,8 @@ const (
 	ErrRandom Code = C.VEILFIT_ERROR_RANDOM
 	// ErrInternal means a fault in the library.
 	ErrInternal Code = C.VEILFIT_ERROR_INTERNAL
+	// ErrNotConverged means that training stopped short of the optimum, so there is no model.
+	ErrNotConverged Code = C.VEILFIT_ERROR_NOT_CONVERGED
 	// ErrClosed means that an object was closed, or is a zero value.
 	ErrClosed Code = -1
 )
@@ -47,6 +49,7 @@ var codeNames = map[Code]string{
 	ErrBusy:            "busy",
 	ErrRandom:          "no randomness",
 	ErrInternal:        "internal error",
+	ErrNotConverged:    "not converged",
 	ErrClosed:          "closed",
 }
 

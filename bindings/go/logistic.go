@@ -1,0 +1,275 @@
+package veilfit
+
+// #include <veilfit.h>
+import "C"
+
+import (
+	"cmp"
+	"slices"
+)
+
+// LogisticUpload encrypts labelled rows under this owner's key and signs them, for [LogisticCollection.Add].
+// id is 1 to 255 bytes of public text. A collection takes each owner's id once.
+func (o *Owner) LogisticUpload(id string, rows *Rows) ([]byte, error) {
+	return getBytes(func(c *call, out **C.veilfit_bytes) status {
+		return C.veilfit_owner_logistic_upload(use(c, o), c.text(id), use(c, rows), out)
+	})
+}
+
+// A LogisticCollection is the store's uploads of rows, each under its owner's key. A change that fails leaves it
+// as it was.
+type LogisticCollection struct {
+	h *handle[*C.veilfit_logistic_collection]
+}
+
+func (LogisticCollection) free(p *C.veilfit_logistic_collection) {
+	C.veilfit_logistic_collection_free(p)
+}
+
+// Close frees it.
+func (l *LogisticCollection) Close() error { return closeObject(l) }
+
+// NewLogisticCollection makes an empty collection, if logistic regression can train on schema.
+func NewLogisticCollection(key *PublicKey, schema *TableSchema) (*LogisticCollection, error) {
+	return create[LogisticCollection](func(c *call, out **C.veilfit_logistic_collection) status {
+		return C.veilfit_logistic_collection_new(use(c, key), use(c, schema), out)
+	})
+}
+
+// Clone makes a copy that changes independently.
+func (l *LogisticCollection) Clone() (*LogisticCollection, error) {
+	return create[LogisticCollection](func(c *call, out **C.veilfit_logistic_collection) status {
+		return C.veilfit_logistic_collection_clone(use(c, l), out)
+	})
+}
+
+// Add adds an upload, if an owner on roster signed it for this key and schema under an id not used before.
+func (l *LogisticCollection) Add(roster *Roster, upload []byte) (UploadID, error) {
+	return getUploadID(func(c *call, out **C.veilfit_strings) status {
+		return C.veilfit_logistic_collection_add(use(c, l), use(c, roster), bytesOf(upload), length(upload), out)
+	})
+}
+
+// Withdraw drops an upload, whose id stays used. Revoking an owner does not do this. Earlier models still reflect it.
+func (l *LogisticCollection) Withdraw(upload UploadID) error {
+	return do(func(c *call) status {
+		return C.veilfit_logistic_collection_withdraw(use(c, l), c.text(upload.Owner), c.text(upload.ID))
+	})
+}
+
+// Uploads lists the uploads, ordered by owner and id.
+func (l *LogisticCollection) Uploads() ([]UploadID, error) {
+	return getUploadIDs(func(c *call, out **C.veilfit_strings) status {
+		return C.veilfit_logistic_collection_uploads(use(c, l), out)
+	})
+}
+
+// Rows is the number of rows in all uploads.
+func (l *LogisticCollection) Rows() (int, error) {
+	return getInt(func(c *call, out *C.size_t) status {
+		return C.veilfit_logistic_collection_rows(use(c, l), out)
+	})
+}
+
+// Schema is the schema that every upload has.
+func (l *LogisticCollection) Schema() (*TableSchema, error) {
+	return create[TableSchema](func(c *call, out **C.veilfit_table_schema) status {
+		return C.veilfit_logistic_collection_schema(use(c, l), out)
+	})
+}
+
+// MarshalBinary gives the saved form.
+func (l *LogisticCollection) MarshalBinary() ([]byte, error) {
+	return getBytes(func(c *call, out **C.veilfit_bytes) status {
+		return C.veilfit_logistic_collection_save(use(c, l), out)
+	})
+}
+
+// LoadLogisticCollection reads a saved form that was made under key.
+func LoadLogisticCollection(key *PublicKey, data []byte) (*LogisticCollection, error) {
+	return create[LogisticCollection](func(c *call, out **C.veilfit_logistic_collection) status {
+		return C.veilfit_logistic_collection_load(use(c, key), bytesOf(data), length(data), out)
+	})
+}
+
+// A LogisticRun is the public settings of one training run.
+type LogisticRun struct {
+	// Name has at most 255 bytes. A recipient must know it, so that no other run's model can pass for this one.
+	Name string
+	// Recipients is the only owners that can ever open the model. There may be none.
+	Recipients []string
+	// C is the inverse of the regularisation's strength, from 0.0001 to 10000. 0 means 1.
+	C float64
+	// Iterations is at most 100. 0 means a number that follows from C and the number of rows.
+	Iterations int
+}
+
+// TrainLogistic trains on the uploads that collection has now. It may change while the task runs.
+func (s *Store) TrainLogistic(collection *LogisticCollection, run LogisticRun) (*Task[*EncryptedLogisticModel], error) {
+	return start(takeEncryptedLogisticModel, func(c *call, out **C.veilfit_task) status {
+		return C.veilfit_store_train_logistic(use(c, s), use(c, collection), c.text(run.Name), c.texts(run.Recipients),
+			length(run.Recipients), C.double(cmp.Or(run.C, 1)), c.size(run.Iterations), out)
+	})
+}
+
+func takeEncryptedLogisticModel(t *rawTask) (*EncryptedLogisticModel, error) {
+	return create[EncryptedLogisticModel](func(c *call, out **C.veilfit_encrypted_logistic_model) status {
+		return C.veilfit_task_take_encrypted_logistic_model(use(c, t), out)
+	})
+}
+
+// An EncryptedLogisticModel is what training leaves at the store: the model under the shared key, and a copy for
+// each recipient under its own.
+type EncryptedLogisticModel struct {
+	h *handle[*C.veilfit_encrypted_logistic_model]
+}
+
+func (EncryptedLogisticModel) free(p *C.veilfit_encrypted_logistic_model) {
+	C.veilfit_encrypted_logistic_model_free(p)
+}
+
+// Close frees it.
+func (m *EncryptedLogisticModel) Close() error { return closeObject(m) }
+
+// Delivery is the message for a recipient that the run named, which [Owner.LogisticModel] opens.
+func (m *EncryptedLogisticModel) Delivery(recipient string) ([]byte, error) {
+	return getBytes(func(c *call, out **C.veilfit_bytes) status {
+		return C.veilfit_encrypted_logistic_model_delivery(use(c, m), c.text(recipient), out)
+	})
+}
+
+// Schema is the schema that it was trained under.
+func (m *EncryptedLogisticModel) Schema() (*TableSchema, error) {
+	return create[TableSchema](func(c *call, out **C.veilfit_table_schema) status {
+		return C.veilfit_encrypted_logistic_model_schema(use(c, m), out)
+	})
+}
+
+// MarshalBinary gives the saved form, still encrypted.
+func (m *EncryptedLogisticModel) MarshalBinary() ([]byte, error) {
+	return getBytes(func(c *call, out **C.veilfit_bytes) status {
+		return C.veilfit_encrypted_logistic_model_save(use(c, m), out)
+	})
+}
+
+// LoadEncryptedLogisticModel reads a saved form that was made under key.
+func LoadEncryptedLogisticModel(key *PublicKey, data []byte) (*EncryptedLogisticModel, error) {
+	return create[EncryptedLogisticModel](func(c *call, out **C.veilfit_encrypted_logistic_model) status {
+		return C.veilfit_encrypted_logistic_model_load(use(c, key), bytesOf(data), length(data), out)
+	})
+}
+
+// LogisticQuery seals and signs 1 to 65,536 rows, for [Store.ClassifyLogistic]. Any labels are left out. The
+// servers learn who asks, and how many rows there are.
+func (o *Owner) LogisticQuery(rows *Rows) ([]byte, error) {
+	return getBytes(func(c *call, out **C.veilfit_bytes) status {
+		return C.veilfit_owner_logistic_query(use(c, o), use(c, rows), out)
+	})
+}
+
+// ClassifyLogistic answers a query by an owner on the roster, for [Owner.LogisticLabels].
+func (s *Store) ClassifyLogistic(model *EncryptedLogisticModel, query []byte) (*Task[[]byte], error) {
+	return start(takeBytes, func(c *call, out **C.veilfit_task) status {
+		return C.veilfit_store_classify_logistic(use(c, s), use(c, model), bytesOf(query), length(query), out)
+	})
+}
+
+// LogisticLabels opens the answer to a query of count rows under schema, and gives each one's label. It fails with
+// [ErrNotConverged] if the model's training stopped short of the optimum.
+func (o *Owner) LogisticLabels(schema *TableSchema, query, answer []byte, count int) ([]string, error) {
+	if count < 0 || count > MaxValues {
+		return nil, errorf(ErrInvalidArgument, "a query cannot have %d rows", count)
+	}
+	labels, err := schema.Labels()
+	if err != nil {
+		return nil, err
+	}
+	return fillLabels(labels, count, func(c *call, out *C.size_t, count C.size_t) status {
+		return C.veilfit_owner_logistic_labels(use(c, o), bytesOf(query), length(query), bytesOf(answer),
+			length(answer), out, count)
+	})
+}
+
+// A LogisticModel is a recipient's model, in the clear. It applies to raw values.
+type LogisticModel struct {
+	h *handle[*C.veilfit_logistic_model]
+}
+
+func (LogisticModel) free(p *C.veilfit_logistic_model) { C.veilfit_logistic_model_free(p) }
+
+// Close wipes the weights.
+func (m *LogisticModel) Close() error { return closeObject(m) }
+
+// LogisticModel opens a delivery, if the store signed it for this owner, schema and run. It fails with
+// [ErrNotConverged] if training stopped short of the optimum.
+func (o *Owner) LogisticModel(schema *TableSchema, run string, delivery []byte) (*LogisticModel, error) {
+	return create[LogisticModel](func(c *call, out **C.veilfit_logistic_model) status {
+		return C.veilfit_owner_logistic_model(use(c, o), use(c, schema), c.text(run), bytesOf(delivery),
+			length(delivery), out)
+	})
+}
+
+// Predict gives each row's likeliest label.
+func (m *LogisticModel) Predict(rows *Rows) ([]string, error) {
+	labels, count, err := labelsAndLen(m.Schema, rows)
+	if err != nil {
+		return nil, err
+	}
+	return fillLabels(labels, count, func(c *call, out *C.size_t, count C.size_t) status {
+		return C.veilfit_logistic_model_predict(use(c, m), use(c, rows), out, count)
+	})
+}
+
+// Probabilities gives, for each row, the probability of each of [TableSchema.Labels].
+func (m *LogisticModel) Probabilities(rows *Rows) ([][]float64, error) {
+	labels, count, err := labelsAndLen(m.Schema, rows)
+	if err != nil {
+		return nil, err
+	}
+	all, err := fill[float64](count*len(labels), func(c *call, out *C.double, count C.size_t) status {
+		return C.veilfit_logistic_model_probabilities(use(c, m), use(c, rows), out, count)
+	})
+	return slices.Collect(slices.Chunk(all, len(labels))), err
+}
+
+// Schema is the schema that it was trained under.
+func (m *LogisticModel) Schema() (*TableSchema, error) {
+	return create[TableSchema](func(c *call, out **C.veilfit_table_schema) status {
+		return C.veilfit_logistic_model_schema(use(c, m), out)
+	})
+}
+
+// Rows is the number of rows that it was trained on.
+func (m *LogisticModel) Rows() (int, error) {
+	return getInt(func(c *call, out *C.size_t) status {
+		return C.veilfit_logistic_model_rows(use(c, m), out)
+	})
+}
+
+// GradientNorm is the Euclidean norm of the objective's gradient at this model, over the standardised weights.
+func (m *LogisticModel) GradientNorm() (float64, error) {
+	norm, err := get(func(c *call, out *C.double) status {
+		return C.veilfit_logistic_model_gradient_norm(use(c, m), out)
+	})
+	return float64(norm), err
+}
+
+// MarshalJSON gives the JSON form. It is not encrypted.
+func (m *LogisticModel) MarshalJSON() ([]byte, error) {
+	json, err := getString(func(c *call, out **C.veilfit_strings) status {
+		return C.veilfit_logistic_model_to_json(use(c, m), out)
+	})
+	return []byte(json), err
+}
+
+// UnmarshalJSON reads the JSON form.
+func (m *LogisticModel) UnmarshalJSON(json []byte) error {
+	return unmarshal(m, ParseLogisticModel, json)
+}
+
+// ParseLogisticModel reads the JSON form.
+func ParseLogisticModel(json []byte) (*LogisticModel, error) {
+	return create[LogisticModel](func(c *call, out **C.veilfit_logistic_model) status {
+		return C.veilfit_logistic_model_from_json(first[C.char](json), length(json), out)
+	})
+}
