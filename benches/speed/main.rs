@@ -8,6 +8,7 @@ mod deployment;
 mod federated;
 mod itemsets;
 mod knn;
+mod logistic;
 mod meter;
 mod network;
 mod protocols;
@@ -42,6 +43,7 @@ const CASES: &[Case] = &[
     ("systems", "federated", federated::measure),
     ("systems", "knn", knn::measure),
     ("systems", "itemsets", itemsets::measure),
+    ("systems", "logistic", logistic::measure),
     ("keys", "keys", arithmetic::keys),
 ];
 

@@ -29,7 +29,8 @@ impl Party {
             let start = place * rows.next_multiple_of(ROWS) + first;
             start..start + ROWS
         };
-        let (entries, mut shares) = (secret(x.shares.iter().map(|&x| x as u32)), Secret::new(vec![0u32; rows * columns]));
+        let (entries, mut shares) =
+            (secret(x.shares.iter().map(|&x| x as u32)), Secret::new(vec![0u32; rows * columns]));
         let [mut zeros, mut ones] = [(); 2].map(|()| Stretcher::new(ROWS, blocks));
 
         for (place, bits) in factors.iter().enumerate() {
@@ -53,14 +54,16 @@ impl Party {
         }
         for (place, bits) in factors.iter().enumerate() {
             let message = self.receive().await?;
-            let mut corrections = decode(&message, |reader| reader.items(shares.len(), 4))?.as_chunks().0.chunks(columns);
+            let mut corrections =
+                decode(&message, |reader| reader.items(shares.len(), 4))?.as_chunks().0.chunks(columns);
             for (first, shares) in (0..).step_by(ROWS).zip(shares.chunks_mut(ROWS * columns)) {
                 let pads = zeros.stretch(&pads.chosen[transfers(place, first)]);
                 let each = shares.chunks_mut(columns).zip(pads).zip(&mut corrections);
                 for (row, ((shares, pads), corrections)) in (first..).zip(each) {
                     let mask = (bits.get(row) as u32).wrapping_neg();
                     for ((share, pad), &correction) in shares.iter_mut().zip(cast_slice(pads)).zip(corrections) {
-                        *share = share.wrapping_add((u32::from_le_bytes(correction) & mask).wrapping_add(*pad) << place);
+                        *share =
+                            share.wrapping_add((u32::from_le_bytes(correction) & mask).wrapping_add(*pad) << place);
                     }
                 }
             }
