@@ -6,6 +6,7 @@
 #[macro_use]
 mod bridge;
 mod itemsets;
+mod knn;
 mod link;
 mod numbers;
 mod paillier;
@@ -24,5 +25,6 @@ const SYSTEMS: &[bridge::Natives] = &[
     protocols::natives,
     table::natives,
     text_bayes::natives,
+    knn::natives,
     itemsets::natives,
 ];
