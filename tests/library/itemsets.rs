@@ -93,6 +93,15 @@ fn many_baskets_span_vectors_batches_and_tiles() {
 }
 
 #[test]
+fn a_long_level_is_judged_in_parts() {
+    // Of the 8,385 pairs, frequent ones come first and last, and each end leads to a triple.
+    let (mut deployment, singles) = (Deployment::pair(), (0..130).map(|item| vec![item]));
+    let rows: Vec<_> = singles.chain([vec![0, 1, 129], vec![127, 128, 129]]).collect();
+    let collection = collect(&deployment, &schema(130), &[&rows]);
+    assert_eq!(mine(&mut deployment, &collection, at_least(1)).unwrap().itemsets(), counted(&rows, 1));
+}
+
+#[test]
 fn the_minimum_itself_is_frequent() {
     let mut deployment = Deployment::pair();
     let cases = [("0", 1, 1), ("", 1, 1), ("012,012", 3, 2), ("012,012", 3, 3), ("01,0,", 2, 2), ("01", 2, u64::MAX)];
