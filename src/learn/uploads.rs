@@ -7,7 +7,6 @@ mod collection;
 mod ledger;
 
 pub use collection::Collection;
-#[allow(unused_imports)]
-pub(super) use collection::{Layout, RowSchema, Rows};
+pub(super) use collection::{Layout, RowSchema};
 pub(super) use ledger::Ledger;
 pub use ledger::UploadId;
