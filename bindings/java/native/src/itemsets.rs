@@ -2,8 +2,6 @@
 
 use veilfit::*;
 
-use crate::bridge::Failure;
-
 handles!(BasketSchema, FrequentItemsets, Supports);
 handles!(mut Baskets, BasketCollection);
 record!(Itemset as "Supports$PlacedItemset", |it| it.items, it.support);
