@@ -4,23 +4,27 @@
 # ARGS=--help lists the options of either. docs/performance.md has the method.
 
 PEERS ?= build/peers
-SPEED = $(CARGO) bench --quiet --locked --profile $(PROFILE) --bench speed --
 BINDING_BENCHES := $(call needs,Java,javac mvn,bench-java) $(call needs,Go,go,bench-go)
 
 LINTS += $(call needs,Python,ruff mypy,lint-python)
 
 .PHONY: bench bench-peers lint-python
 
-bench:
-	@$(SPEED) $(ARGS)
+# A copy, since cargo would build the library again each time that a binding has built it with other features.
+build/bin/speed: $(wildcard benches/speed/*.rs) $(RUST_SOURCES) build/$(PROFILE).profile
+	cp "$$($(CARGO) build --locked --profile $(PROFILE) --bench speed --message-format json-render-diagnostics | \
+	    sed -n 's|.*"executable":"\([^"]*/speed-[^"]*\)".*|\1|p')" $@
+
+bench: build/bin/speed
+	@$< $(ARGS)
 ifndef ARGS
 	@$(foreach target,$(filter-out skipped/%,$(BINDING_BENCHES)),$(MAKE) --silent $(target) &&) true
 	$(call report-skips,$(BINDING_BENCHES))
 endif
 
 # Only a run of everything redraws the chart in the docs.
-bench-peers:
-	@python3 -B benches/peers/compare.py --scratch '$(PEERS)' --speed '$(SPEED)' $(or $(ARGS),--chart docs/peers.svg)
+bench-peers: build/bin/speed
+	@python3 -B benches/peers/compare.py --scratch '$(PEERS)' --speed $< $(or $(ARGS),--chart docs/peers.svg)
 
 lint-python:
 	ruff format --no-cache --check benches/peers

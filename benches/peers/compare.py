@@ -5,7 +5,6 @@ from __future__ import annotations
 import argparse
 import json
 import os
-import shlex
 import subprocess
 import sys
 import tempfile
@@ -16,12 +15,12 @@ from install import PEERS, install
 from targets import TARGETS, Outcome, Target
 
 
-def time_veilfit(command: str, bits: int, targets: list[Target]) -> dict[Target, float]:
+def time_veilfit(program: str, bits: int, targets: list[Target]) -> dict[Target, float]:
     seconds: dict[Target, float] = {}
     for portable in {target.portable for target in targets}:
         chosen = [target for target in targets if target.portable == portable]
         words = [*(target.case for target in chosen), "--json", f"--bits={bits}", *["--kernel=portable"] * portable]
-        lines = subprocess.check_output([*shlex.split(command), *words]).splitlines()
+        lines = subprocess.check_output([program, *words]).splitlines()
         figures = {figure["name"]: figure for line in lines for figure in json.loads(line)["figures"]}
         seconds |= {target: figures[target.figure]["cpu"] / figures[target.figure]["items"] for target in chosen}
     return seconds
@@ -57,7 +56,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--peers", nargs="+", choices=[peer.name for peer in PEERS], help="only these peers")
     parser.add_argument("--chart", type=Path, metavar="FILE", help="draw the first key size's ratios, as SVG")
     parser.add_argument("--scratch", type=Path, required=True, metavar="FOLDER", help="where the peers are installed")
-    parser.add_argument("--speed", required=True, metavar="COMMAND", help="what runs benches/speed")
+    parser.add_argument("--speed", required=True, metavar="PROGRAM", help="benches/speed, built")
     options = parser.parse_args()
     if unknown := set(options.cases) - set(cases):
         parser.error(f"no such case: {', '.join(unknown)}")
