@@ -1,5 +1,6 @@
 /* The C side of Bench.java. For each line "OPERATION SIZE CALLS" it prints the CPU nanoseconds that the calls took. */
 #define _POSIX_C_SOURCE 200809L
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -105,7 +106,7 @@ static long long now(void) {
     return time.tv_sec * 1000000000LL + time.tv_nsec;
 }
 
-int main(void) {
+static void *answer(void *unused) {
     veilfit_set_threads(1);
     check(veilfit_secret_key_generate(2048, &secret));
     check(veilfit_secret_key_public_key(secret, &key));
@@ -125,5 +126,11 @@ int main(void) {
             fflush(stdout);
         }
     }
-    return 0;
+    return unused;
+}
+
+/* On a second thread, as Java code is: in a process of one thread, malloc takes no locks. */
+int main(void) {
+    pthread_t thread;
+    return pthread_create(&thread, NULL, answer, NULL) || pthread_join(thread, NULL);
 }
