@@ -60,6 +60,8 @@ pub enum Fate {
     Drop,
     /// It arrives twice.
     Repeat,
+    /// It arrives before its sender's last message to that recipient, if that one is still on its way.
+    Overtake,
     /// It is lost, and its sender is removed.
     Crash,
 }
@@ -79,6 +81,15 @@ struct Mailbox {
     letters: VecDeque<Letter>,
     /// The longest chain of messages that has reached this server.
     flights: u64,
+}
+
+impl Mailbox {
+    fn swap_last_two(&mut self, sender: &str) {
+        let mut theirs = self.letters.iter_mut().rev().filter(|letter| letter.from == sender);
+        if let (Some(last), Some(before)) = (theirs.next(), theirs.next()) {
+            std::mem::swap(last, before);
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -214,6 +225,10 @@ impl LocalNetwork {
                         Fate::Deliver => self.post(at, &peer, bytes, 1),
                         Fate::Drop => self.post(at, &peer, bytes, 0),
                         Fate::Repeat => self.post(at, &peer, bytes, 2),
+                        Fate::Overtake => {
+                            self.post(at, &peer, bytes, 1);
+                            self.mailboxes.entry(peer).and_modify(|mailbox| mailbox.swap_last_two(at));
+                        }
                         Fate::Crash => return Turn::Crashed,
                     }
                     Ok(())
