@@ -2,6 +2,7 @@
 # make demo       classify a sample corpus under a threshold key, from C
 # make test       every test in every language; with CI=1, a missing toolchain is a failure
 # make valgrind   the C tests under Valgrind
+# make faults     10,000 faults of a hostile network
 # make lint       formatters and linters
 # make bench      time every operation and system; bench-peers does so against other libraries
 # make header     regenerate include/veilfit.h

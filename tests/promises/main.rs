@@ -1,0 +1,12 @@
+//! The promises of docs/security.md and docs/formats.md, checked on every system through the public API.
+//!
+//! The fuzz targets, the test of wiping and the crate's test of openings use some of these modules too.
+
+mod formats;
+mod hostile;
+mod leaks;
+mod making;
+mod objects;
+mod parties;
+mod seals;
+mod systems;
