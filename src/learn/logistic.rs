@@ -4,10 +4,12 @@
 //! minimise  Σᵢ loss(yᵢ, σ(w·xᵢ)) + |w|²/2C      over standardised rows xᵢ; the intercept is free
 //! ```
 //!
-//! `encoding` lays rows out as bits, `standardise` makes features of them and `newton` finds w. This file joins
-//! those steps, run alike by the store and the lead. `training` and `query` bring them their inputs and take
-//! away their results, and `model` is what a recipient gets. docs/logistic.md explains the protocol.
+//! `encoding` lays rows out as bits, `standardise` makes features of them, `newton` finds w and `coefficients`
+//! makes it apply to raw values. This file joins those steps, run alike by the store and the lead. `training` and
+//! `query` bring them their inputs and take away their results, and `model` is what a recipient gets.
+//! docs/logistic.md explains the protocol.
 
+mod coefficients;
 mod encoding;
 mod json;
 mod model;
@@ -27,18 +29,23 @@ use crate::base::{Result, ensure};
 use crate::shares::{Bits, Party, Wide, sign_extended};
 use encoding::{Block, Encoding};
 use newton::Fit;
-use plan::{Plan, WEIGHT_POINT};
+use plan::{Plan, kept_bits};
 
 /// The bits after the point in the numbers of a [`Trained`].
 const MODEL_POINT: usize = 56;
+
+/// The two bits of a [`Trained::outcome`]. A column is blunted if its spread is lost with its low bits.
+const USABLE: i128 = 1;
+const BLUNTED: i128 = 2;
 
 /// A model as a list of numbers modulo 2¹²⁸, shared or plain.
 struct Trained<Numbers> {
     /// For each classifier, what a unit of each field adds to w·x, and then the intercept.
     coefficients: Numbers,
     squared_gradient: Numbers,
-    /// 1 or 0, with no bits after the point. If it is 0, so are the coefficients.
-    converged: Numbers,
+    /// [`USABLE`], [`BLUNTED`], or 0 if training did not converge; with no bits after the point. Unless it is the
+    /// first, all coefficients are 0, but for a mark on each field that is blunted.
+    outcome: Numbers,
     /// Likewise whole.
     rows: Numbers,
 }
@@ -51,44 +58,58 @@ impl<Numbers> Trained<Numbers> {
     /// From the list, of which `part` gives a stretch.
     fn split(encoding: &Encoding, part: impl Fn(std::ops::Range<usize>) -> Numbers) -> Self {
         let end = encoding.coefficients();
-        let [squared_gradient, converged, rows] = [0, 1, 2].map(|place| part(end + place..end + place + 1));
-        Self { coefficients: part(0..end), squared_gradient, converged, rows }
+        let [squared_gradient, outcome, rows] = [0, 1, 2].map(|place| part(end + place..end + place + 1));
+        Self { coefficients: part(0..end), squared_gradient, outcome, rows }
     }
 }
 
 impl Trained<Wide> {
     fn joined(&self) -> Wide {
-        Wide::concat([&self.coefficients, &self.squared_gradient, &self.converged, &self.rows])
+        Wide::concat([&self.coefficients, &self.squared_gradient, &self.outcome, &self.rows])
     }
 }
 
-/// A plain [`Trained::converged`] must be 1.
-fn expect_converged(flag: i128, detail: &str) -> Result<()> {
-    ensure!(flag == 1, NotConverged, "training did not converge{detail}; train with more iterations or a smaller C");
+/// Explains a plain [`Trained::outcome`] other than [`USABLE`], with what is known of the column or the gradient.
+fn expect_usable(outcome: i128, column: &str, gradient: &str) -> Result<()> {
+    ensure!(
+        outcome != BLUNTED,
+        Range,
+        "{column} varies too little in the training rows for so wide a range; give it a narrower one in the schema"
+    );
+    ensure!(
+        outcome == USABLE,
+        NotConverged,
+        "training did not converge{gradient}; train with more iterations or a smaller C"
+    );
     Ok(())
 }
 
 async fn train(party: &mut Party, encoding: &Encoding, plan: &Plan, blocks: Vec<Block>) -> Result<Trained<Wide>> {
-    let (scales, start) = standardise::survey(party, encoding, plan, &blocks).await?;
-    let mut design = Vec::new();
+    let (survey, mut design) = (standardise::survey(party, encoding, plan, &blocks).await?, Vec::new());
     for (done, block) in (1..).zip(&blocks) {
-        design.push(scales.apply(party, encoding, plan, block).await?);
+        design.push(survey.scales.apply(party, encoding, plan, block).await?);
         party.net.progress("standardise", done, blocks.len()).await;
     }
+    let start = survey.start(party).await?;
     let Fit { weights, gradient, converged } = newton::fit(party, plan, &design, start).await?;
+    party.drop_product_keys();
 
-    // Weights that are not the optimum could tell anything about the rows, so nobody gets them.
-    let weights = party.bits_of(&weights, WEIGHT_POINT).await?;
-    let weights = party.and(&converged.gather(weights[0].len(), |_| 0), &weights).await?;
-    let coefficients = scales.undo(party, encoding, &sign_extended(weights)).await?;
+    let usable = party.none(&[&survey.blunted[..], &[party.not(&converged)]].concat()).await?;
+    let blunted = party.any(&[&survey.blunted[..], &[Bits::zero(1)]].concat()).await?;
+    let coefficients = coefficients::coefficients(party, encoding, &survey, &weights, &usable).await?;
 
-    let gradient = sign_extended(party.bits_of(&gradient, plan.gradient_point).await?);
-    let values = party.values(&[&gradient, &[converged]]).await?;
+    let (gradient, outcome) = (sign_extended(party.bits_of(&gradient, plan.gradient_point).await?), [usable, blunted]);
+    let values =
+        party.values(&[vec![&gradient[..], &outcome[..]], survey.blunted.chunks(1).collect()].concat()).await?;
     let squares = party.times(&[(&gradient, &values[0])]).await?.remove(0);
+    let mut marks = vec![Wide::zero(1); encoding.coefficients()];
+    for (field, mark) in encoding.cut_fields(kept_bits(plan.rows)).into_iter().zip(&values[2..]) {
+        marks[field] = mark.clone();
+    }
     Ok(Trained {
-        coefficients,
+        coefficients: &coefficients + &Wide::concat(&marks),
         squared_gradient: squares.row_sums(squares.len()).shifted(MODEL_POINT - 2 * plan.gradient_point),
-        converged: values[1].clone(),
+        outcome: values[1].clone(),
         rows: party.wide(plan.rows as u128, 1),
     })
 }

@@ -77,6 +77,11 @@ impl BitXor for &Bits {
 }
 
 impl Party {
+    /// Uniform bits that neither side knows.
+    pub fn random_bits(&mut self, len: usize) -> Bits {
+        Bits { words: self.rng.vec(len.div_ceil(64)), len }
+    }
+
     pub fn not(&self, bits: &Bits) -> Bits {
         if self.is_store() { bits.clone().flipped() } else { bits.clone() }
     }

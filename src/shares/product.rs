@@ -14,7 +14,7 @@ const CIPHERTEXTS_PER_ROUND: usize = 128;
 /// Replies made between two events.
 const REPLIES_PER_STEP: usize = 16;
 
-/// This side's key and the peer's. They are made on first use, and stay with the link.
+/// This side's key and the peer's. They are made on first use, and stay until [`Party::drop_product_keys`].
 struct Keys {
     mine: Holder,
     theirs: Evaluator,
@@ -113,6 +113,11 @@ impl Party {
         }
         self.keep(keys);
         Ok(shares)
+    }
+
+    /// Ends a job's products. Flooding hides a bounded number of replies under one key, and a link can last for ever.
+    pub fn drop_product_keys(&self) {
+        drop(self.take::<Keys>());
     }
 
     async fn product_keys(&mut self) -> Result<Box<Keys>> {

@@ -52,6 +52,13 @@ fn ask(deployment: &mut Deployment, model: &EncryptedLogisticModel, rows: &Rows)
     deployment.owner(1).logistic_labels(&query, &answer)
 }
 
+/// The numbers in a delivery, as a recipient that opens it by itself finds them.
+fn opened(deployment: &Deployment, model: &EncryptedLogisticModel) -> Vec<i128> {
+    let subject = format!("logistic model {} run", blake3::Hash::from_bytes(model.schema().digest()));
+    let limbs = deployment.owner(2).open(model.delivery("asker").unwrap(), &subject).unwrap().to_i64().unwrap();
+    limbs.chunks(4).map(|limbs| limbs.iter().rev().fold(0, |high, &limb| high << 32 | i128::from(limb))).collect()
+}
+
 fn sigmoid(z: f64) -> f64 {
     1.0 / (1.0 + (-z).exp())
 }
@@ -156,7 +163,7 @@ fn with_iterations(count: usize) -> LogisticOptions {
 #[test]
 fn awkward_columns_reach_the_optimum_in_the_clear_and_sealed() {
     let (mut deployment, training) = (Deployment::new(2, &["store", "lead", "node"]), awkward(90, 1));
-    let collection = collect(&deployment, &AWKWARD, &[&training[..1], &training[1..33], &training[33..]]);
+    let collection = collect(&deployment, &AWKWARD, &[&training[33..], &training[..1], &training[1..33]]);
     let collection = LogisticCollection::from_bytes(key(), &collection.to_bytes()).unwrap();
     let encrypted = train(&mut deployment, &collection, LogisticOptions::default());
     assert!(deployment.progress.contains(&("iterate", 10, 10)));
@@ -206,10 +213,114 @@ fn an_unconverged_model_is_an_error_that_gives_the_gradient() {
     refused(receive(&deployment, &encrypted), ErrorKind::NotConverged, "the gradient's norm is ");
     refused(ask(&mut deployment, &encrypted, &rows(&PLANE, &training, false)), ErrorKind::NotConverged, "iterations");
 
-    // A recipient that opens the delivery by itself finds no weights: four fields and an intercept, in four limbs.
-    let subject = format!("logistic model {} run", blake3::Hash::from_bytes(PLANE.digest()));
-    let limbs = deployment.owner(2).open(encrypted.delivery("asker").unwrap(), &subject).unwrap().to_i64().unwrap();
-    assert!(limbs[..20] == [0; 20] && limbs[20..24] != [0; 4]);
+    // There are no weights in the delivery: four fields and an intercept.
+    let numbers = opened(&deployment, &encrypted);
+    assert!(numbers[..5] == [0; 5] && numbers[5] != 0);
+}
+
+#[test]
+fn a_spread_that_is_lost_with_the_low_bits_is_an_error() {
+    // Training sees these columns in steps of 262.144, one of which begins at 0.
+    let columns = ["constant", "x"].map(|name| numeric(name, "-1e15", "1e15", 3));
+    let (mut deployment, schema) = (Deployment::pair(), TableSchema::new(columns.into(), &["no", "yes"]).unwrap());
+    for (first, gap, lost) in [(-5.0, 1.0, true), (1.0, 1.0, true), (-2e5, 4e4, false)] {
+        let row = |place: u8| {
+            (vec![if place == 4 { EMPTY } else { 7.5 }, first + gap * f64::from(place)], usize::from(place % 7 > 3))
+        };
+        let training: Vec<_> = (0..12).map(row).collect();
+        let collection = collect(&deployment, &schema, &[&training]);
+        let encrypted = train(&mut deployment, &collection, with_iterations(4));
+        if lost {
+            refused(receive(&deployment, &encrypted), ErrorKind::Range, "column \"x\" varies too little");
+            let asked = rows(&schema, &training[..1], false);
+            refused(ask(&mut deployment, &encrypted, &asked), ErrorKind::Range, "varies too little");
+            assert_eq!(opened(&deployment, &encrypted)[..5], [0, 0, 1, 0, 0]);
+        } else {
+            expect_optimum(&receive(&deployment, &encrypted).unwrap(), &training, &training, 1.0);
+        }
+    }
+}
+
+static KINDS: LazyLock<TableSchema> = LazyLock::new(|| {
+    TableSchema::new(vec![Column::categorical("kind", &["a", "b", "c"]).unwrap()], &["no", "yes"]).unwrap()
+});
+
+#[test]
+fn an_unknown_category_is_right_under_weak_regularisation() {
+    let (mut deployment, groups) = (Deployment::pair(), [(0.0, 300, 200), (1.0, 100, 200), (2.0, 150, 50)]);
+    let group = |(kind, no, yes): (f64, usize, usize)| [vec![(vec![kind], 0); no], vec![(vec![kind], 1); yes]].concat();
+    let collection = collect(&deployment, &KINDS, &[&groups.map(group).concat()]);
+    let encrypted = train(&mut deployment, &collection, LogisticOptions { c: 10_000.0, iterations: Some(6) });
+
+    // Each category gets its own log-odds. The least weights that do so leave the others their mean, by variance.
+    let variances = groups.map(|(_, no, yes)| ((no + yes) * (1000 - no - yes)) as f64);
+    let odds = groups.map(|(_, no, yes)| (yes as f64 / no as f64).ln());
+    let right = sigmoid(dot(&variances, &odds) / variances.iter().sum::<f64>());
+    let asked = rows(&KINDS, &[(vec![-1.0], 0)], false);
+    let found = receive(&deployment, &encrypted).unwrap().probabilities(&asked).unwrap()[1];
+    assert!((found - right).abs() < 0.004, "{found}, not {right}");
+}
+
+#[test]
+fn categories_in_many_rows_limit_c() {
+    let deployment = Deployment::pair();
+    let collection = collect(&deployment, &KINDS, &[&vec![(vec![0.0], 0); 20_000]]);
+    let options = LogisticOptions { c: 10_000.0, iterations: None };
+    refused(
+        deployment.store.train_logistic(&collection, "run", NOBODY, &options),
+        ErrorKind::Range,
+        "C can be at most",
+    );
+}
+
+#[test]
+fn coefficients_have_no_exact_factors() {
+    let columns = vec![numeric("x", "0", "9", 0), Column::categorical("kind", &["a", "b", "c"]).unwrap()];
+    let (mut deployment, schema) = (Deployment::pair(), TableSchema::new(columns, &["no", "yes"]).unwrap());
+    let row = |place: u8| (vec![f64::from(place % 10), f64::from(place % 7 / 3)], usize::from(place % 5 > 2));
+    let collection = collect(&deployment, &schema, &[&Vec::from_iter((0..61).map(row))]);
+    let encrypted = train(&mut deployment, &collection, with_iterations(4));
+    let numbers = opened(&deployment, &encrypted);
+
+    // Exact slopes would all be multiples of the number of rows, or of a power of two.
+    let (slopes, empty, intercept) = ([0, 2, 3, 4].map(|field| numbers[field]), numbers[1], numbers[6]);
+    assert!(slopes.iter().any(|slope| slope % 61 != 0) && slopes[1..].iter().any(|slope| slope % 1024 != 0));
+    assert!([empty, intercept].iter().all(|&number| number != 0 && number % (1 << 41) == 0));
+}
+
+#[test]
+fn a_label_that_no_row_has_never_wins() {
+    let columns = ["x", "y"].map(|name| numeric(name, "-1e9", "1e9", 0));
+    let schema = TableSchema::new(columns.into(), &["absent", "b", "c", "d"]).unwrap();
+    // Far out along (3, 2), all three classifiers say no.
+    let points = [(0, -3, 1), (-9, -2, 1), (-9, 9, 1), (-7, 4, 1), (4, -4, 2), (-6, -6, 2), (-8, 5, 3)];
+    let training = points.map(|(x, y, label)| (vec![f64::from(x), f64::from(y)], label));
+    let mut deployment = Deployment::pair();
+    let collection = collect(&deployment, &schema, &[&training]);
+    let encrypted = train(&mut deployment, &collection, with_iterations(5));
+    let (model, asked) = (receive(&deployment, &encrypted).unwrap(), rows(&schema, &[(vec![9e8, 6e8], 0)], false));
+    let labels = model.predict(&asked).unwrap();
+    assert!(labels != [0] && model.probabilities(&asked).unwrap()[0] == 0.0);
+    assert_eq!(ask(&mut deployment, &encrypted, &asked).unwrap(), labels);
+}
+
+#[test]
+fn each_run_makes_its_own_product_keys() {
+    let mut deployment = Deployment::pair();
+    let (collection, options) = (collect(&deployment, &PLANE, &[&runaway()[..2]]), with_iterations(1));
+    let [first, second] = [(); 2].map(|()| {
+        let mut total = 0;
+        let mut count = |_: &str, _: &str, bytes: &mut Vec<u8>| {
+            total += bytes.len();
+            Fate::Deliver
+        };
+        deployment
+            .run_meddling(|store| store.train_logistic(&collection, "run", NOBODY, &options), &mut count)
+            .unwrap();
+        total
+    });
+    // Only the first sets up the link and its transfers, which takes less than one public key.
+    assert!(first < second + 221_216, "{first} bytes, then {second}");
 }
 
 #[test]

@@ -48,6 +48,7 @@ pub(super) struct Encoding {
     /// Without the intercept.
     pub features: usize,
     pub classifiers: usize,
+    pub has_categories: bool,
     pub words: usize,
     pub word_bits: usize,
 }
@@ -56,6 +57,8 @@ pub(super) struct Encoding {
 pub(super) struct Block {
     /// A number for each field.
     pub fields: Vec<Vec<Bits>>,
+    /// The low bits that are missing from each of the [`Encoding::cut_fields`].
+    pub dropped: Vec<Vec<Bits>>,
     /// A flag for each classifier.
     pub labels: Vec<Bits>,
 }
@@ -103,7 +106,8 @@ impl Encoding {
         );
         let bits = fields.iter().map(|field| field.bits).sum::<usize>() + classifiers;
         let words = bits.div_ceil(MAX_WORD_BITS);
-        Ok(Self { fields, features, classifiers, words, word_bits: bits.div_ceil(words) })
+        let has_categories = schema.columns().iter().any(|column| matches!(column.kind(), ColumnKind::Categorical(_)));
+        Ok(Self { fields, features, classifiers, has_categories, words, word_bits: bits.div_ceil(words) })
     }
 
     pub fn max_rows(&self) -> usize {
@@ -117,6 +121,11 @@ impl Encoding {
     /// The length of a model: for each classifier, a number for each field and the intercept.
     pub fn coefficients(&self) -> usize {
         self.classifiers * (self.fields.len() + 1)
+    }
+
+    /// The places of the fields that have more than `kept_bits` bits.
+    pub fn cut_fields(&self, kept_bits: usize) -> Vec<usize> {
+        (0..self.fields.len()).filter(|&place| self.fields[place].bits > kept_bits).collect()
     }
 
     pub fn word_range(&self) -> Result<Range> {
@@ -156,13 +165,14 @@ impl Encoding {
         let bit = |position: usize| {
             words[position % self.word_bits].gather(starts.len(), |row| starts[row] + position / self.word_bits)
         };
-        let mut end = 0;
-        let number = |field: &Field| {
+        let (mut fields, mut dropped, mut end) = (Vec::new(), Vec::new(), 0);
+        for field in &self.fields {
+            let mut number: Vec<_> = (end..end + field.bits).map(bit).collect();
+            fields.push(number.split_off(field.bits.saturating_sub(kept_bits)));
+            dropped.extend((!number.is_empty()).then_some(number));
             end += field.bits;
-            (end - field.bits.min(kept_bits)..end).map(bit).collect()
-        };
-        let fields = self.fields.iter().map(number).collect();
-        Block { fields, labels: (end..end + self.classifiers).map(bit).collect() }
+        }
+        Block { fields, dropped, labels: (end..end + self.classifiers).map(bit).collect() }
     }
 }
 

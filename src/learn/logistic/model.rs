@@ -6,7 +6,7 @@ use zeroize::{Zeroize, Zeroizing};
 use super::encoding::value_bits;
 use super::plan::kept_bits;
 use super::training::subject;
-use super::{Encoding, MODEL_POINT, Trained, expect_converged};
+use super::{Encoding, MODEL_POINT, Trained, expect_usable};
 use crate::base::{Result, ensure, redacted};
 use crate::learn::{Cell, ColumnKind, Rows, TableSchema};
 use crate::protocols::Owner;
@@ -59,7 +59,8 @@ fn steps_per_unit(kind: &ColumnKind) -> f64 {
 impl Owner {
     /// The model in a delivery, if the store signed it for this owner, schema and run.
     ///
-    /// It fails with [`crate::ErrorKind::NotConverged`] if training stopped short of the optimum.
+    /// It fails with [`crate::ErrorKind::NotConverged`] if training stopped short of the optimum, and with
+    /// [`crate::ErrorKind::Range`] if a column's range was too wide for training to see its values differ.
     pub fn logistic_model(&self, schema: &TableSchema, run: &str, delivery: &[u8]) -> Result<LogisticModel> {
         let encoding = Encoding::of(schema)?;
         let limbs = Zeroizing::new(self.open(delivery, &subject(schema, run))?.to_i64()?);
@@ -69,10 +70,12 @@ impl Owner {
         let trained = Trained::split(&encoding, |part| &numbers[part]);
 
         let (rows, gradient_norm) = (trained.rows[0] as usize, real(trained.squared_gradient[0]).abs().sqrt());
-        expect_converged(trained.converged[0], &format!(" (the gradient's norm is {gradient_norm:.3e})"))?;
         let labels = &schema.labels()[schema.labels().len() - encoding.classifiers..];
         let classifiers = labels.iter().zip(trained.coefficients.chunks(encoding.fields.len() + 1));
         let classifiers = secret(classifiers.map(|(label, numbers)| Classifier::new(schema, rows, label, numbers)));
+        let marked = classifiers[0].columns.iter().find(|weights| weights.slope.is_some_and(|slope| slope != 0.0));
+        let column = format!("column {:?}", marked.map_or("", |weights| &weights.name));
+        expect_usable(trained.outcome[0], &column, &format!(" (the gradient's norm is {gradient_norm:.3e})"))?;
         Ok(LogisticModel { schema: schema.clone(), rows, gradient_norm, classifiers })
     }
 }
@@ -88,8 +91,10 @@ impl Classifier {
                 let categories = Some(names.iter().map(|_| next()).collect());
                 return Weights { name, slope: None, categories, empty: next() };
             }
-            let per_step = next() / (1u64 << value_bits(column).saturating_sub(kept_bits(rows))) as f64;
-            let at_minimum = per_step * column.bounds().0 as f64;
+            // A coarse step stands for the middle of the steps in it.
+            let coarse = (1u64 << value_bits(column).saturating_sub(kept_bits(rows))) as f64;
+            let per_step = next() / coarse;
+            let at_minimum = per_step * (column.bounds().0 as f64 + (coarse - 1.0) / 2.0);
             intercept -= at_minimum;
             let slope = Some(per_step * steps_per_unit(column.kind()));
             Weights { name, slope, categories: None, empty: next() + at_minimum }

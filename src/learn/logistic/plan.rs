@@ -15,6 +15,9 @@ pub(super) const FEATURE_POINT: usize = 16;
 pub(super) const WEIGHT_POINT: usize = 20;
 /// A step changes no weight by 2^STEP_BITS.
 const STEP_BITS: usize = 10;
+/// A column's flags sum to 1, so in one direction only 1/C holds their weights, and the gradient's last bit moves
+/// them by C times as much. That shows in a row of an unknown category, and must stay below 2^−DRIFT_BITS.
+const DRIFT_BITS: usize = 5;
 
 /// The settings of a training run. They are public.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -92,6 +95,15 @@ impl Plan {
         // The gradient is below 2n. It is multiplied by the inverse for a step, and by a step for a slope.
         let for_step = ROOM_BITS - STEP_BITS - INVERSE_POINT - top_bits;
         let for_slope = ROOM_BITS - WEIGHT_POINT - row_bits - 6;
+        let gradient_point = for_step.min(for_slope).min(24);
+        let most_c = 1u32 << gradient_point.saturating_sub(DRIFT_BITS);
+        ensure!(
+            !encoding.has_categories || options.c <= f64::from(most_c),
+            Range,
+            "with categories, {rows} rows and {} features, C can be at most {most_c}, not {}",
+            encoding.features,
+            options.c
+        );
         let widest = ((1 << 20) / size).min(1 << 16) / encoding.classifiers;
         let blocks = rows.div_ceil(widest.min((1 << 21) / encoding.row_bits()).max(1));
         Ok(Self {
@@ -100,7 +112,7 @@ impl Plan {
             ridge,
             block_rows: rows.div_ceil(blocks),
             residual_point: SIGMOID_POINT.min(ROOM_BITS - FEATURE_POINT - row_bits - 1),
-            gradient_point: for_step.min(for_slope).min(24),
+            gradient_point,
             root_point,
             coarse_point: (points - root_point).min(FEATURE_POINT),
             top_bits,

@@ -1,7 +1,7 @@
 //! Queries to a model that stays encrypted: an asker seals its rows, and the labels come back under its own key.
 
 use super::plan::kept_bits;
-use super::{Encoding, EncryptedLogisticModel, MAX_LOGISTIC_ROWS, Trained, expect_converged, scores};
+use super::{Encoding, EncryptedLogisticModel, MAX_LOGISTIC_ROWS, Trained, expect_usable, scores};
 use crate::base::codec::{Writer, decode, encode};
 use crate::base::saved::Kind;
 use crate::base::{Result, ensure};
@@ -34,10 +34,11 @@ impl Owner {
     }
 
     /// Each row's label, as a place in [`TableSchema::labels`], from the store's answer to `query`.
-    /// It fails if the model's training did not converge.
+    /// It fails if the model's training did, as [`Self::logistic_model`] does.
     pub fn logistic_labels(&self, query: &[u8], answer: &[u8]) -> Result<Vec<usize>> {
         let mut values = self.open(answer, &subject(query))?.to_i64()?;
-        expect_converged(values.pop().unwrap_or(0).into(), "")?;
+        let outcome = values.drain(values.len().saturating_sub(2)..).rev().fold(0, |high, bit| 2 * high + bit);
+        expect_usable(outcome.into(), "a column", "")?;
         Ok(values.into_iter().map(|label| label as usize).collect())
     }
 }
@@ -69,7 +70,7 @@ struct Request {
 }
 
 impl Request {
-    /// The label with the best score for each row, and then whether the model converged.
+    /// The label with the best score for each row, and then the two bits of the training's outcome.
     async fn classify(&self, party: &mut Party, limbs: &Shared, mut words: SealedShares) -> Result<Shared> {
         let Self { encoding, count, .. } = self;
         ensure!(limbs.len() == LIMBS * Trained::<()>::len(encoding), Format, "the model does not match its schema");
@@ -91,7 +92,9 @@ impl Request {
             answers.push(party.argmax(&party.high_part(&scores, IGNORED_BITS)?, labels).await?);
             party.net.progress("classify", done + rows, *count).await;
         }
-        answers.push(model.converged.within(answers[0].range().clone())?);
+        let outcome = party.number(&model.outcome, 0..2).await?;
+        let outcome = Wide::concat(&party.values(&[&outcome[..1], &outcome[1..]]).await?);
+        answers.push(outcome.within(answers[0].range().clone())?);
         Ok(Shared::concat(&answers))
     }
 }

@@ -72,7 +72,7 @@ impl EncryptedLogisticModel {
 struct Run {
     schema: TableSchema,
     options: LogisticOptions,
-    /// The rows of each upload.
+    /// The rows of each upload, fewest first.
     counts: Vec<usize>,
     recipients: Vec<String>,
 }
@@ -131,10 +131,13 @@ impl Store {
         let (recipients, roster) = (Vec::from_iter(recipients.iter().map(|name| name.as_ref().into())), self.roster());
         recipients.iter().try_for_each(|name: &String| roster.owner_key(self.key(), name).map(drop))?;
 
-        let (uploads, schema) = (collection.snapshot(self.key())?, collection.schema().clone());
+        let (mut uploads, schema) = (collection.snapshot(self.key())?, collection.schema().clone());
+        // The lead sees their lengths. In the ledger's order it could tell whose each is.
+        uploads.sort_by_key(|upload| upload.count);
         let words = end_to_end(&Vec::from_iter(uploads.iter().map(|upload| &upload.vectors[0])))?;
         let (subject, counts) = (subject(&schema, run), uploads.iter().map(|upload| upload.count).collect());
         let run = Run { schema, options: *options, counts, recipients };
+        Plan::new(&Encoding::of(&run.schema)?, run.rows(), options)?;
         self.start(|jobs| async move {
             let (limbs, copies) = jobs.run(Job::TrainLogistic, |store| store.train_logistic(&run, &words)).await?;
             let deliveries = run.recipients.iter().zip(&copies);
