@@ -53,7 +53,8 @@ func TestFederatedBayes(t *testing.T) {
 	networks := mesh(t, "hub", "ann", "bo", "cy")
 	schema := must(veilfit.ParseTableSchema([]byte(
 		`{"labels": ["dry", "wet"], "columns": [{"name": "sky", "categories": ["blue", "grey"]}]}`)))
-	models := []func() (*veilfit.BayesModel, error){background(t.Context(), must(server.TrainBayes(schema)), networks["hub"])}
+	serving := background(t.Context(), must(server.TrainBayes(schema)), networks["hub"])
+	models := []func() (*veilfit.BayesModel, error){serving}
 	for name, row := range map[string][]string{"ann": {"blue", "dry"}, "bo": {"blue", "dry"}, "cy": {"grey", "wet"}} {
 		rows, tally := must(veilfit.NewRows(schema)), must(veilfit.NewBayesTally(schema))
 		check(rows.AddStrings(row[:1], row[1]))

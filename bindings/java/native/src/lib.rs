@@ -5,6 +5,7 @@
 
 #[macro_use]
 mod bridge;
+mod federated_bayes;
 mod itemsets;
 mod knn;
 mod link;
@@ -26,5 +27,6 @@ const SYSTEMS: &[bridge::Natives] = &[
     table::natives,
     text_bayes::natives,
     knn::natives,
+    federated_bayes::natives,
     itemsets::natives,
 ];

@@ -30,7 +30,7 @@ public final class LocalNetwork extends Resource {
         DROP,
         /** It arrives twice. */
         REPEAT,
-        /** It is lost, and its sender, if a serving task, is removed. */
+        /** It is lost, and its sender is removed. */
         CRASH
     }
 

@@ -3,6 +3,7 @@ package veilfit;
 import java.io.InvalidObjectException;
 import java.io.ObjectStreamException;
 import java.io.Serializable;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.function.Function;
 
@@ -16,6 +17,8 @@ record Saved(Kind kind, byte[] key, byte[] bytes) implements Serializable {
         OWNER_PUBLIC_KEY(saved -> OwnerPublicKey.fromBytes(saved.bytes)),
         CIPHERTEXTS(saved -> Ciphertexts.fromBytes(load(saved.key), saved.bytes)),
         PUBLIC_IDENTITY(saved -> PublicIdentity.fromBytes(saved.bytes)),
+        FEDERATION(saved -> Federation.fromBytes(saved.bytes)),
+        BAYES_MODEL(saved -> BayesModel.fromJson(new String(saved.bytes, StandardCharsets.UTF_8))),
         ROSTER(saved -> Roster.fromBytes(saved.bytes)),
         BASKET_SCHEMA(saved -> BasketSchema.fromBytes(saved.bytes)),
         TABLE_SCHEMA(saved -> TableSchema.fromBytes(saved.bytes)),

@@ -2,7 +2,7 @@ package veilfit;
 
 import java.util.List;
 
-/** The whole secret key, which only the dealer ever has. */
+/** The whole secret key, which only its maker ever has. */
 public final class SecretKey extends Resource {
     static {
         Native.bind(SecretKey.class);
@@ -22,6 +22,12 @@ public final class SecretKey extends Resource {
 
     /** A new key of 2048, 3072 or 4096 bits. */
     public static native SecretKey generate(int bits);
+
+    /**
+     * A new key that one party keeps whole, such as an {@link Organisation}'s. It needs no safe primes, so it is made
+     * far sooner, but it cannot be split.
+     */
+    public static native SecretKey generateUnsplittable(int bits);
 
     /** The public key. */
     public native PublicKey publicKey();

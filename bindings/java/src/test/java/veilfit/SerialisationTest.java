@@ -14,7 +14,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class SerialisationTest {
-    private static byte[] write(Object object) throws IOException {
+    static byte[] write(Object object) throws IOException {
         var bytes = new ByteArrayOutputStream();
         try (var out = new ObjectOutputStream(bytes)) {
             out.writeObject(object);
@@ -22,7 +22,7 @@ class SerialisationTest {
         return bytes.toByteArray();
     }
 
-    private static Object read(byte[] bytes) throws IOException, ClassNotFoundException {
+    static Object read(byte[] bytes) throws IOException, ClassNotFoundException {
         return new ObjectInputStream(new ByteArrayInputStream(bytes)).readObject();
     }
 
