@@ -48,7 +48,7 @@ fn bad_input_is_refused_with_its_place() {
     folder.refused("knn --train gap.csv --test test.csv -k 1", "gap.csv: row 2, column \"x\"");
     folder.refused("knn --train train.csv --test gap.csv", "gap.csv: row 2, column \"x\"");
 
-    let column = |name: &str| format!(r#"{{"name": "{name}", "min": "-5", "max": "5", "decimals": 2}}"#);
+    let column = |name: &str| format!(r#"{{"name": "{name}", "min": -5, "max": 5, "decimals": 2}}"#);
     folder.write(
         "schema.json",
         format!(r#"{{"labels": ["east", "west"], "columns": [{},{}]}}"#, column("x"), column("y")),
