@@ -9,6 +9,7 @@ mod federated_bayes;
 mod itemsets;
 mod knn;
 mod link;
+mod logistic;
 mod numbers;
 mod paillier;
 mod protocols;
@@ -29,4 +30,5 @@ const SYSTEMS: &[bridge::Natives] = &[
     knn::natives,
     federated_bayes::natives,
     itemsets::natives,
+    logistic::natives,
 ];

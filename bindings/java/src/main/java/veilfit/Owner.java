@@ -60,5 +60,36 @@ public final class Owner extends Resource {
     /** The supports in a delivery, if the store signed it for this owner, schema and subject. */
     public native Supports openSupports(BasketSchema schema, byte[] delivery, String subject);
 
+    /**
+     * Encrypts labelled rows under this owner's key and signs them, for {@link LogisticCollection#add}.
+     *
+     * @param id 1 to 255 bytes of public text. A collection takes each owner's id once.
+     */
+    public native byte[] logisticUpload(String id, Rows rows);
+
+    /**
+     * The model in a delivery, if the store signed it for this owner, schema and run.
+     *
+     * @throws VeilfitException.NotConverged if training stopped short of the optimum
+     */
+    public native LogisticModel logisticModel(TableSchema schema, String run, byte[] delivery);
+
+    /**
+     * Seals and signs 1 to 65,536 rows, for {@link Store#classifyLogistic}. Any labels are left out. The servers learn
+     * who asks, and how many rows there are.
+     */
+    public native byte[] logisticQuery(Rows rows);
+
+    /**
+     * Each row's label, from the store's answer to a query that was made for {@code schema}.
+     *
+     * @throws VeilfitException.NotConverged if the model's training stopped short of the optimum
+     */
+    public List<String> logisticLabels(TableSchema schema, byte[] query, byte[] answer) {
+        return Arrays.stream(logisticLabels(query, answer)).mapToObj(schema.labels()::get).toList();
+    }
+
+    private native int[] logisticLabels(byte[] query, byte[] answer);
+
     private native byte[] textUpload(TextSchema schema, String id, Documents documents, String[] labels);
 }

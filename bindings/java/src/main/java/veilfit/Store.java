@@ -1,5 +1,7 @@
 package veilfit;
 
+import java.util.List;
+
 /**
  * The server that keeps the ciphertexts and one key share, and drives every job.
  *
@@ -63,6 +65,24 @@ public final class Store extends Resource {
      * {@link Owner#openSupports}. The subject says which run this is, so that the network cannot pass off another.
      */
     public native Task<byte[]> deliverSupports(FrequentItemsets found, String recipient, String subject);
+
+    /**
+     * Trains on the uploads that the collection has now. It may change while the task runs.
+     *
+     * @param run a public name of at most 255 bytes. A recipient must know it, so that no other run's model can pass
+     *     for this one.
+     * @param recipients the only owners that can ever open the model. There may be none.
+     */
+    public Task<EncryptedLogisticModel> trainLogistic(
+            LogisticCollection collection, String run, List<String> recipients, LogisticOptions options) {
+        return trainLogistic(collection, run, recipients.toArray(String[]::new), options.c(), options.iterations());
+    }
+
+    /** Answers a query by an owner on the roster, for {@link Owner#logisticLabels}. */
+    public native Task<byte[]> classifyLogistic(EncryptedLogisticModel model, byte[] query);
+
+    private native Task<EncryptedLogisticModel> trainLogistic(
+            LogisticCollection collection, String run, String[] recipients, double c, int iterations);
 
     private native Task<FrequentItemsets> mineItemsets(
             BasketCollection collection, long count, double fraction, int maxSize, int maxCandidates);
