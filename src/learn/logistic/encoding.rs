@@ -13,7 +13,7 @@ use crate::paillier::{Plaintexts, Range};
 use crate::protocols::Owner;
 use crate::shares::{Bits, Secret};
 
-/// The most rows to train on. A table with more than 63 features holds fewer.
+/// The most rows to train on. A wide table holds fewer, as docs/logistic.md says.
 pub const MAX_LOGISTIC_ROWS: usize = 1 << 20;
 /// The most features: one for each numeric column, and for a categorical one its categories and one more.
 pub const MAX_LOGISTIC_FEATURES: usize = 1023;

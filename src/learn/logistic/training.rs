@@ -1,6 +1,6 @@
 //! Training: from the uploads to shares, through the formulas, and back to an encrypted model and its deliveries.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::plan::{Plan, kept_bits};
@@ -175,7 +175,7 @@ impl StoreSide {
 impl LeadSide {
     pub(crate) async fn train_logistic(mut self) -> Result<()> {
         let (run, roster) = (decode(&self.party.receive().await?, Run::read)?, self.party.net.roster());
-        let owners: std::collections::BTreeSet<_> = roster.named(Role::Owner).collect();
+        let owners: BTreeSet<_> = roster.named(Role::Owner).collect();
         if let Some(stranger) = run.recipients.iter().find(|name| !owners.contains(name.as_str())) {
             return Err(error!(Refused, "the recipient {stranger:?} is no owner on the lead's roster").by(stranger));
         }
