@@ -156,6 +156,7 @@ impl Party {
     }
 
     /// Each of these bits as the integer 0 or 1, in a ring of `width` bits: a ⊕ b = a + b − 2ab.
+    #[expect(clippy::wrong_self_convention, reason = "it converts the bits, not the party")]
     pub async fn to_integers(&mut self, bits: &[&Bits], width: usize) -> Result<Vec<Shared>> {
         let products = self.private_products(bits, width).await?;
         let integers = bits.iter().zip(products).map(|(bits, mut shares)| {

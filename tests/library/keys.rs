@@ -91,7 +91,7 @@ fn invalid_ciphertexts_are_refused() {
 fn bad_moduli_and_bases_are_refused() {
     let ([p, q], [long_prime, _]) = (factors(&SECRET), factors(&fixture(4096)));
     let n = &p * &q;
-    let small_factor = (&n / 65521u32 | BigUint::from(1u8)) * 65521u32;
+    let small_factor = ((&n / 65521u32) | BigUint::from(1u8)) * 65521u32;
     for (modulus, cause) in [
         (p.clone(), "not 1024"),
         (&n + 1u8, "even"),

@@ -74,7 +74,7 @@ pub fn samples(bits: usize, count: usize, seed: u64) -> Vec<BigInt> {
     let random = std::iter::repeat_with(|| {
         let mut bytes = vec![0; bits.div_ceil(8)];
         rng.fill_bytes(&mut bytes);
-        let magnitude = BigInt::from(BigUint::from_bytes_le(&bytes)) % &bound >> (rng.next_u32() as usize % bits);
+        let magnitude = (BigInt::from(BigUint::from_bytes_le(&bytes)) % &bound) >> (rng.next_u32() as usize % bits);
         if rng.next_u32() % 2 == 0 { -magnitude } else { magnitude }
     });
     [bound.clone(), -&bound, 0.into(), 1.into(), (-1).into()].into_iter().chain(random).take(count).collect()

@@ -121,7 +121,11 @@ fn view_of_the_coalition(inputs: &[Vec<i64>], slots: &Slots) -> ([Nat; 2], Nat) 
         server.open_run(&net, &terms()).await?;
         server.scatter(&net, server.collect_seeds(&net).await?).await?;
         let (slots, mut messages) = (Slots::new(&terms(), &server.federation)?, vec![Vec::new(); 5]);
-        server.gather(&net, "add", |place, message| Ok(messages[place].extend(message))).await?;
+        let keep = |place: usize, message: &[u8]| {
+            messages[place].extend(message);
+            Ok(())
+        };
+        server.gather(&net, "add", keep).await?;
         server.scatter(&net, std::iter::repeat(slots.write(&slots.pack(&vec![0.into(); len])))).await?;
         Ok(Held::Messages(messages))
     });

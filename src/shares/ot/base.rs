@@ -35,11 +35,12 @@ impl Party {
         // 3. The sender's pads are H(aB) and H(aB − aA).
         let (my_a_bytes, a_a, mut offered) = (my_a.compress().0, my_a * *a, [secret([0; COUNT]), secret([0; COUNT])]);
         decode(&self.exchange(answers).await?, |reader| {
-            for index in 0..COUNT {
+            let [zeros, ones] = &mut offered;
+            for (index, (zero, one)) in zeros.iter_mut().zip(ones.iter_mut()).enumerate() {
                 let (b, b_bytes) = read_point(reader)?;
                 let a_b = b * *a;
-                offered[0][index] = hash(index, &my_a_bytes, &b_bytes, a_b);
-                offered[1][index] = hash(index, &my_a_bytes, &b_bytes, a_b - a_a);
+                *zero = hash(index, &my_a_bytes, &b_bytes, a_b);
+                *one = hash(index, &my_a_bytes, &b_bytes, a_b - a_a);
             }
             Ok(())
         })?;
