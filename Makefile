@@ -1,7 +1,7 @@
 # make            the libraries, in build/lib
 # make demo       classify a sample corpus under a threshold key, from C
 # make test       every test in every language; with CI=1, a missing toolchain is a failure
-# make valgrind   the C tests under Valgrind
+# make valgrind   the C tests, and the test for constant time, under Valgrind
 # make faults     10,000 faults of a hostile network
 # make lint       formatters and linters
 # make bench      time every operation and system; bench-peers does so against other libraries
@@ -116,6 +116,13 @@ TESTS := test-rust
 LINTS := lint-rust
 include $(sort $(wildcard bindings/*/rules.mk tests/*/rules.mk)) benches/rules.mk
 TESTS += test-packages
+
+# These share Maven's folders, so in `make -j test` they take turns.
+ifneq ($(filter test,$(MAKECMDGOALS)),)
+test-mixed: | $(filter test-java,$(TESTS))
+test-packages: | $(filter test-java test-mixed,$(TESTS))
+lint-java: | test-packages
+endif
 
 test: $(filter-out skipped/%,$(TESTS))
 	$(call report-skips,$(TESTS))
