@@ -1,6 +1,6 @@
 //! Secret natural numbers, one at a time.
 
-use crypto_bigint::{BoxedUint, ConcatenatingMul, CtAssign, CtEq, CtLt, CtNeg, Limb, NonZero};
+use crypto_bigint::{BoxedUint, ConcatenatingMul, CtAssign, CtEq, CtLt, CtNeg, Limb, NonZero, U4096};
 use num_bigint_dig::{BigInt, BigUint, Sign};
 use zeroize::{Zeroize, Zeroizing};
 
@@ -238,10 +238,19 @@ impl Nat {
         self.0.rem_limb(NonZero::new(Limb(modulus)).expect("a modulus is not zero")).0
     }
 
-    /// The inverse modulo an odd number, if there is one.
+    /// The inverse modulo an odd number, if there is one. It leaves copies of both in freed memory.
     pub fn invert(&self, modulus: &Self) -> Option<Self> {
         let odd = Zeroizing::new(modulus.0.to_odd().expect("the modulus is odd"));
         self.rem(modulus).0.invert_odd_mod(&odd).into_option().map(Self)
+    }
+
+    /// As [`Self::invert`], for a key's numbers of up to 4096 bits. It is slower, and works on the stack.
+    pub fn invert_secret(&self, modulus: &Self) -> Option<Self> {
+        assert!(modulus.capacity() <= U4096::BITS as usize);
+        let fixed = |value: &Self| Zeroizing::new(U4096::from_words(std::array::from_fn(|index| value.word(index))));
+        let odd = Zeroizing::new(fixed(modulus).to_odd().expect("the modulus is odd"));
+        let inverse = Zeroizing::new(fixed(&self.rem(modulus)).invert_odd_mod(&odd).into_option()?);
+        Some(Self::from_le_bytes(bytemuck::cast_slice(inverse.as_words())).resized(modulus.capacity()))
     }
 
     fn non_zero(&self) -> Zeroizing<NonZero<BoxedUint>> {

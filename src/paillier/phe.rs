@@ -125,7 +125,7 @@ impl SecretKey {
     pub fn to_phe(&self) -> Zeroizing<Vec<u8>> {
         let (key, [p, q]) = (self.public_key(), self.primes());
         let lambda = p.wrapping_sub(&1.into()).mul(&q.wrapping_sub(&1.into()));
-        let mu = lambda.invert(key.n()).expect("the primes have one length");
+        let mu = lambda.invert_secret(key.n()).expect("the primes have one length");
         let [n, p, q, lambda, mu] = [key.n(), p, q, &lambda, &mu].map(encode);
         let public = PublicFile::new(key, &n);
         let [p, q, lambda, mu] = [&p, &q, &lambda, &mu].map(|text| Some(text.as_str()));

@@ -28,7 +28,7 @@ struct Factor {
 
 impl Factor {
     fn new(p: &Nat, q: &Nat) -> Result<Self> {
-        let inverse = q.invert(p).ok_or_else(|| error!(Format, "the key's factors are not coprime"))?;
+        let inverse = q.invert_secret(p).ok_or_else(|| error!(Format, "the key's factors are not coprime"))?;
         let weight = p.wrapping_sub(&inverse.mul(&inverse).rem(p)).mul(q);
         Ok(Self { p: p.clone(), mod_p2: Ring::modulo_square(p), weight })
     }
@@ -59,7 +59,7 @@ impl SecretKey {
         // Short exponents need gcd(p − 1, q − 1) = 2, which makes the units of Jacobi symbol 1 a cyclic group.
         loop {
             let q = primes::blum_prime(bits / 2, rng);
-            if half(&q).invert(&half(&p)).is_some() {
+            if half(&q).invert_secret(&half(&p)).is_some() {
                 return Self::from_primes(&p, &q, rng);
             }
         }

@@ -59,7 +59,7 @@ impl SecretKey {
         // A random polynomial modulo p′q′ with d = −1/N at zero, from its highest coefficient down.
         let order = self.order_of_squares(rng)?;
         let mut coefficients: Vec<_> = (1..threshold).map(|_| Nat::random(2 * key.bits(), rng).rem(&order)).collect();
-        coefficients.push(order.wrapping_sub(&key.n().invert(&order).expect("safe primes of one length")));
+        coefficients.push(order.wrapping_sub(&key.n().invert_secret(&order).expect("safe primes of one length")));
         let share = |index: usize| {
             let horner = |sum: Nat, next| sum.mul(&(index as u128).into()).add(next).rem(&order);
             KeyShare {
