@@ -7,6 +7,8 @@
 mod channel;
 mod endpoint;
 pub(crate) mod envelope;
+#[cfg(fuzzing)]
+mod fuzzing;
 mod identity;
 mod local;
 mod net;
@@ -24,6 +26,8 @@ mod wire;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub(crate) use endpoint::Endpoint;
+#[cfg(fuzzing)]
+pub use fuzzing::BEFORE_SEALING;
 pub use identity::{Identity, PublicIdentity};
 pub use local::{Fate, LocalNetwork, Observed, Traffic};
 pub(crate) use net::Net;

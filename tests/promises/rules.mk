@@ -1,6 +1,24 @@
-# The long checks. `make test` runs a sample of the faults.
+# The long checks. `make test` runs a sample of the faults, and no fuzzing.
 
-.PHONY: faults
+FUZZ_SECONDS ?= 600
+FUZZ_TARGETS := saved text messages
+# Coverage needs no nightly compiler once there is no sanitizer. Tracing comparisons would slow the arithmetic down.
+FUZZ = RUSTC_BOOTSTRAP=1 $(CARGO) fuzz $1 --sanitizer none --no-trace-compares --codegen-units 16
+
+.PHONY: faults fuzz fuzz-build $(FUZZ_TARGETS:%=fuzz-%)
 
 faults:
 	$(CARGO) test --locked --test promises ten_thousand_faults -- --ignored --nocapture
+
+# Needs `cargo install cargo-fuzz`. Inputs that fail are left in fuzz/artifacts.
+fuzz: $(FUZZ_TARGETS:%=fuzz-%)
+
+fuzz-build:
+	cp Cargo.lock fuzz/
+	$(call FUZZ,build)
+
+$(FUZZ_TARGETS:%=fuzz-%): fuzz-%: fuzz-build
+	mkdir -p fuzz/corpus/$*
+	$(call FUZZ,run) $* fuzz/corpus/$* $(if $(filter messages,$*),,tests/fixtures/v1) -- \
+	    -max_total_time=$(FUZZ_SECONDS) -rss_limit_mb=1024 -timeout=120 -print_final_stats=1 \
+	    $(if $(filter messages,$*),-max_len=64 -len_control=0)
