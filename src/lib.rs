@@ -10,6 +10,10 @@
 #[cfg(not(all(target_endian = "little", target_pointer_width = "64")))]
 compile_error!("veilfit needs a 64-bit little-endian target");
 
+// For the modules that the crate's tests share with tests/promises.
+#[cfg(test)]
+extern crate self as veilfit;
+
 mod arith;
 mod base;
 mod ffi;

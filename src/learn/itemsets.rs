@@ -28,7 +28,7 @@ pub use supports::{Itemset, MAX_RULES, Rule, Supports};
 
 use crate::base::Result;
 use crate::paillier::Range;
-use crate::shares::{Columns, Party, Secret, Shared};
+use crate::shares::{Columns, Party, Reason, Secret, Shared};
 
 /// The bits that are selected and counted in one step.
 const STEP_BITS: usize = 1 << 24;
@@ -85,5 +85,5 @@ async fn verdicts(party: &mut Party, scaled: &Shared, bar: u128) -> Result<Vec<b
     let bar = Shared::new(Secret::new(vec![bar; scaled.len()]), 128, scaled.range().clone())?;
     let above = party.above_zero(&scaled.subtract(&bar)?).await?;
     let above = party.to_integers(&[&above], 2).await?.remove(0);
-    Ok(party.reveal_to_store(&above).await?.iter().map(|&above| above == 1).collect())
+    Ok(party.reveal_to_store(Reason::IsFrequent, &above).await?.iter().map(|&above| above == 1).collect())
 }

@@ -19,7 +19,7 @@ pub use model::KnnModel;
 use super::TableSchema;
 use crate::base::{KeyId, Result, ensure};
 use crate::link::{Endpoint, Identity, PublicIdentity};
-use crate::shares::{Party, Secret, Shared, Space};
+use crate::shares::{Party, Reason, Secret, Shared, Space};
 
 /// The client's name, as the model owner's task knows its peer.
 pub const KNN_CLIENT: &str = "client";
@@ -71,7 +71,7 @@ impl Outline {
     /// The label for each row of distances, to the client alone. `labels` is this side's share of the rows' labels.
     async fn answer(&self, party: &mut Party, distances: &Shared, labels: &[u128]) -> Result<Secret<u128>> {
         let winners = party.commonest_among_least(distances, labels, self.classes, self.k).await?;
-        party.reveal_to_store(&winners).await
+        party.reveal_to_store(Reason::Label, &winners).await
     }
 }
 

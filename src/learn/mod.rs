@@ -5,6 +5,8 @@ mod itemsets;
 mod knn;
 mod logistic;
 mod table;
+#[cfg(test)]
+mod tests;
 mod text_bayes;
 mod uploads;
 

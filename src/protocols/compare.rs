@@ -6,7 +6,7 @@ use crate::base::Result;
 use crate::base::codec::{decode, encode};
 use crate::link::Task;
 use crate::paillier::{Ciphertexts, Range};
-use crate::shares::{Masked, Party, Shared};
+use crate::shares::{Masked, Party, Reason, Shared};
 
 /// Values in one job.
 const PART: usize = 1 << 13;
@@ -31,7 +31,7 @@ impl Store {
             let signs = store.signs(operands).await?;
             Ok(store
                 .party
-                .reveal_to_store(&signs)
+                .reveal_to_store(Reason::Comparison, &signs)
                 .await?
                 .iter()
                 .map(|&above_least| above_least as i8 - 1)
@@ -68,7 +68,7 @@ impl LeadSide {
 
     pub async fn compare_openly(mut self) -> Result<()> {
         let signs = self.signs().await?;
-        self.party.reveal_to_store(&signs).await.map(drop)
+        self.party.reveal_to_store(Reason::Comparison, &signs).await.map(drop)
     }
 
     async fn signs(&mut self) -> Result<Shared> {

@@ -5,7 +5,7 @@ use crate::arith::{Nat, Residues};
 use crate::base::codec::{decode, encode};
 use crate::base::{Result, ensure};
 use crate::paillier::{Ciphertexts, MAX_VALUES, OwnerPublicKey, Packing, PublicKey, Range, Shape};
-use crate::shares::{Masked, Shared};
+use crate::shares::{Masked, Reason, Shared};
 
 /// Plaintexts that the lead encrypts in one step, which bounds messages and the work between two events.
 pub(super) const BATCH: usize = 1024;
@@ -123,7 +123,8 @@ impl LeadSide {
         })?;
         packing.expect_room(self.share.public_key(), &range)?;
         ensure!(suits(&range, packing, len), Format, "the job cannot take {len} values in the range {range}");
-        Ok(Masked { halves: self.open_exactly(packing.plaintexts_for(len)).await?, packing, range, len })
+        let halves = self.open_exactly(Reason::MaskedToShare, packing.plaintexts_for(len)).await?;
+        Ok(Masked { halves, packing, range, len })
     }
 
     /// The lead's part in [`StoreSide::share_out`].

@@ -7,6 +7,7 @@ use crate::base::saved::Kind;
 use crate::base::{Result, ensure};
 use crate::link::{Net, Role, Task, signed};
 use crate::paillier::{Ciphertexts, Packing, Plaintexts, Shape};
+use crate::shares::Reason;
 
 const MAX_SUBJECT_BYTES: usize = 1024;
 
@@ -53,7 +54,7 @@ impl StoreSide {
 impl LeadSide {
     pub async fn deliver(mut self) -> Result<()> {
         let (_, owner) = self.receive_owner().await?;
-        let masked = self.open().await?;
+        let masked = self.open(Reason::MaskedToDeliver).await?;
         self.send_encrypted(Some(&owner), &masked).await
     }
 }

@@ -7,6 +7,7 @@ use crate::base::codec::{decode, encode};
 use crate::base::{MASK_MARGIN, Result, ensure};
 use crate::link::Task;
 use crate::paillier::{Ciphertexts, Packing, PublicKey, Shape};
+use crate::shares::Reason;
 
 impl Store {
     /// Multiplies two unpacked vectors element by element. Decimals add up.
@@ -75,7 +76,9 @@ impl LeadSide {
         let (len, x_slots, y_slots) = decode(&self.party.receive().await?, |reader| {
             Ok((reader.size(BATCH)?, slots(key, reader.size(key.bits())?)?, slots(key, reader.size(key.bits())?)?))
         })?;
-        let opened = self.open_exactly(x_slots.plaintexts_for(len) + y_slots.plaintexts_for(len)).await?;
+        let opened = self
+            .open_exactly(Reason::MaskedToMultiply, x_slots.plaintexts_for(len) + y_slots.plaintexts_for(len))
+            .await?;
         let (x, y) = opened.split_at(x_slots.plaintexts_for(len));
         self.send_encrypted(None, &products(key, &x_slots.split(x, len), &y_slots.split(y, len))).await
     }

@@ -9,6 +9,7 @@ use crate::base::codec::{Reader, Writer, decode, encode};
 use crate::base::{Error, Result, ensure, error};
 use crate::link::Role;
 use crate::paillier::{KeyShare, MAX_VALUES, PublicKey, Split, combine};
+use crate::shares::Reason;
 
 /// Ciphertexts opened in one step, which bounds messages and the work between two events.
 const BATCH: usize = 256;
@@ -58,7 +59,7 @@ impl StoreSide {
 
 impl LeadSide {
     /// The masked plaintexts that the store shows.
-    pub(super) async fn open(&mut self) -> Result<Vec<Nat>> {
+    pub(super) async fn open(&mut self, reason: Reason) -> Result<Vec<Nat>> {
         let (key, mut plaintexts) = (self.share.public_key().clone(), Vec::new());
         let total = decode(&self.party.receive().await?, |reader| reader.size(MAX_VALUES))?;
         while plaintexts.len() < total {
@@ -72,12 +73,13 @@ impl LeadSide {
             }
             plaintexts.extend(self.decrypt(&ciphertexts, stores).await?);
         }
+        reason.record(plaintexts.iter().cloned());
         Ok(plaintexts)
     }
 
     /// As [`Self::open`], where the protocol says how many there are.
-    pub(super) async fn open_exactly(&mut self, count: usize) -> Result<Vec<Nat>> {
-        let plaintexts = self.open().await?;
+    pub(super) async fn open_exactly(&mut self, reason: Reason, count: usize) -> Result<Vec<Nat>> {
+        let plaintexts = self.open(reason).await?;
         ensure!(plaintexts.len() == count, Format, "the store opened {} ciphertexts, not {count}", plaintexts.len());
         Ok(plaintexts)
     }

@@ -17,7 +17,7 @@ use crate::base::codec::{Reader, Writer, decode, encode};
 use crate::base::saved::{Kind, save};
 use crate::base::{Result, Rng, error};
 use crate::link::{Role, Roster, envelope, signed};
-use crate::shares::{Secret, pack_integers, secret, unpack_integers};
+use crate::shares::{Reason, Secret, pack_integers, secret, unpack_integers};
 
 const SEED_BYTES: usize = 32;
 
@@ -145,7 +145,7 @@ impl LeadSide {
     /// The author, who must be an owner on the lead's own roster, and the lead's shares.
     pub async fn unseal(&mut self) -> Result<(String, SealedShares)> {
         let (author, _) = self.receive_owner().await?;
-        let stream = stream(&self.open_exactly(1).await?[0], &author);
+        let stream = stream(&self.open_exactly(Reason::QuerySeed, 1).await?[0], &author);
         Ok((author, SealedShares::Lead(Box::new(stream))))
     }
 }

@@ -25,6 +25,7 @@ mod party;
 mod product;
 #[cfg(test)]
 mod real_tests;
+mod reason;
 mod reveal;
 mod scale;
 mod select;
@@ -44,6 +45,9 @@ pub(crate) use ln::ln_range;
 pub(crate) use masked::Masked;
 pub(crate) use matrix::SharedMatrix;
 pub(crate) use party::Party;
+pub(crate) use reason::Reason;
+#[cfg(test)]
+pub(crate) use reason::opened_during;
 pub(crate) use scale::SCALED_BITS;
 pub(crate) use sigmoid::{MAX_ROOT_POINT, SIGMOID_POINT};
 pub(crate) use wide::{LIMB_BITS, LIMBS, ROOT_POINT, Wide, sign_extended};

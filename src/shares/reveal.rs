@@ -1,6 +1,6 @@
 //! The only two ways in which a shared value is opened.
 
-use super::{Party, Secret, Shared, pack_integers, secret, unpack_integers};
+use super::{Party, Reason, Secret, Shared, pack_integers, secret, unpack_integers};
 use crate::base::codec::{decode, encode};
 use crate::base::{MASK_MARGIN, Result};
 
@@ -15,7 +15,7 @@ impl Party {
         let wide = self.widen(x, mask_bits + 1).await?;
         let mut offsets = self.shifted(&wide, &-x.range().min_steps());
         if !self.is_store() {
-            return self.receive_sum(offsets, mask_bits + 1).await;
+            return self.receive_sum(Reason::MaskedToEncrypt, offsets, mask_bits + 1).await;
         }
         let masks = secret(self.rng.vec::<u128>(x.len()).iter().map(|mask| mask >> (128 - mask_bits)));
         offsets.iter_mut().zip(masks.iter()).for_each(|(offset, mask)| *offset = offset.wrapping_add(*mask));
@@ -24,10 +24,10 @@ impl Party {
     }
 
     /// The store gets each value's distance above the range's minimum. The lead gets an empty vector.
-    pub async fn reveal_to_store(&mut self, x: &Shared) -> Result<Secret<u128>> {
+    pub async fn reveal_to_store(&mut self, reason: Reason, x: &Shared) -> Result<Secret<u128>> {
         let (offsets, width) = (self.shifted(x, &-x.range().min_steps()), Shared::width_for(x.range()));
         if self.is_store() {
-            return self.receive_sum(offsets, width).await;
+            return self.receive_sum(reason, offsets, width).await;
         }
         self.send_terms(&offsets, width).await?;
         Ok(Secret::default())
@@ -45,7 +45,7 @@ impl Party {
         Ok(())
     }
 
-    async fn receive_sum(&self, mut sums: Secret<u128>, width: usize) -> Result<Secret<u128>> {
+    async fn receive_sum(&self, reason: Reason, mut sums: Secret<u128>, width: usize) -> Result<Secret<u128>> {
         for (number, sums) in sums.chunks_mut(CHUNK).enumerate() {
             if number > 0 {
                 self.send(Vec::new()).await?;
@@ -56,6 +56,7 @@ impl Party {
                 .zip(theirs)
                 .for_each(|(sum, term)| *sum = sum.wrapping_add(term) & u128::MAX >> (128 - width));
         }
+        reason.record(sums.iter().map(|&sum| sum.into()));
         Ok(sums)
     }
 }
@@ -71,7 +72,7 @@ mod tests {
         let len = (64 << 20) / 16 + 3;
         let side = |net, peer, factor: u128| async move {
             let x = Shared::new(secret((0..len).map(|i| i * factor)), 128, Range::integers(0, 1 << 126)?)?;
-            Party::new(&net, peer)?.reveal_to_store(&x).await
+            Party::new(&net, peer)?.reveal_to_store(Reason::Comparison, &x).await
         };
         let (store, lead) = Duo::new().run(|net| side(net, LEAD, 3), |net| side(net, STORE, 1 << 100));
         assert!(store.unwrap().iter().copied().eq((0..len).map(|i| 3 * i + (i << 100))));
