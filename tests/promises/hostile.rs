@@ -14,6 +14,7 @@ use crate::systems::{Job, SYSTEMS};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Fault {
     Flip,
+    /// At least a byte is left. An empty message can count as a lost one.
     Cut,
     Drop,
     Repeat,
@@ -82,7 +83,7 @@ impl Attack {
                         let reach = [16, bytes.len()][below(2)];
                         bytes[below(reach)] ^= 1 << below(8);
                     }
-                    Fault::Cut => bytes.truncate(below(genuine.len())),
+                    Fault::Cut => bytes.truncate(1 + below(genuine.len() - 1)),
                     Fault::Drop => *fate = Fate::Drop,
                     Fault::Repeat => *fate = Fate::Repeat,
                     Fault::Reorder => *fate = Fate::Overtake,
@@ -155,6 +156,19 @@ fn attack(count_for: impl Fn(&str) -> usize) -> BTreeMap<Outcome, usize> {
 fn a_sample_of_faults_gives_errors_or_right_answers() {
     let total = attack(|system| if system == "logistic training" { 2 } else { FAULTS.len() });
     assert_eq!(total.len(), 3, "every outcome should occur");
+}
+
+#[test]
+fn a_first_message_that_is_cut_within_its_header_is_an_error() {
+    let job = SYSTEMS[0].1(&INPUTS[0]).unwrap();
+    for len in [1, 15, 16] {
+        let answers = (job.run)(&mut Servers::start(), &mut |observed| {
+            if let Observed::Message { from: "store", bytes, .. } = observed {
+                bytes.truncate(len);
+            }
+        });
+        assert_eq!(answers[0].as_ref().unwrap_err().party(), Some("lead"), "{len}");
+    }
 }
 
 #[test]

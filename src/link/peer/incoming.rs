@@ -22,7 +22,7 @@ impl Peer {
             Some((Packet::Welcome, id, body)) => self.on_welcome(id, body),
             Some((Packet::Reset, id, _)) => self.on_reset(id),
             Some((Packet::Reject, id, _)) => self.on_reject(id),
-            None => self.on_damaged_header(bytes.len()),
+            None => self.on_damaged_header(bytes),
         }
         None
     }
@@ -139,10 +139,11 @@ impl Peer {
     }
 
     /// Nothing says which link the packet was for, so all of them end, on both sides.
-    fn on_damaged_header(&mut self, len: usize) {
+    fn on_damaged_header(&mut self, bytes: &[u8]) {
         let linked = self.slots.iter().any(|slot| slot.link.is_some()) || !self.candidates.is_empty();
-        // A bare header may be such an answer itself, and answers must not bounce for ever.
-        if linked || len > HEADER_BYTES {
+        // What never had a body may be such an answer itself, and answers must not bounce for ever.
+        let was_cut = [Packet::Hello, Packet::Data].iter().any(|&packet| bytes.starts_with(&[packet as u8]));
+        if linked || was_cut || bytes.len() > HEADER_BYTES {
             self.signal(Packet::Reject, ALL_LINKS);
         }
         let error = self.tampered_or_mismatch();
