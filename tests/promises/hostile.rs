@@ -11,6 +11,8 @@ use veilfit::*;
 use crate::parties::{INPUTS, Servers};
 use crate::systems::{Job, SYSTEMS};
 
+const HEADER_BYTES: usize = 16;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Fault {
     Flip,
@@ -73,6 +75,7 @@ impl Attack {
         let Self { job, servers, rng, script, heard } = self;
         let mut below = |count: usize| rng.next_u64() as usize % count;
         let (point, mut sent, mut last, mut struck) = (points[below(points.len())], 0, None, false);
+        let mut lost = false;
         let answers = (job.run)(servers, &mut |observed| {
             let Observed::Message { from, to, bytes, fate } = observed else { return };
             let (route, genuine) = ((from.to_owned(), to.to_owned()), bytes.clone());
@@ -80,7 +83,7 @@ impl Attack {
                 match fault {
                     Fault::Flip => {
                         // Half of the changes are aimed at the header, which is a small part of most messages.
-                        let reach = [16, bytes.len()][below(2)];
+                        let reach = [HEADER_BYTES, bytes.len()][below(2)];
                         bytes[below(reach)] ^= 1 << below(8);
                     }
                     Fault::Cut => bytes.truncate(1 + below(genuine.len() - 1)),
@@ -94,6 +97,9 @@ impl Attack {
                     }
                 }
                 struck = *bytes != genuine || *fate != Fate::Deliver;
+                // A misrouted header with no body may go unanswered, or answers could bounce for ever.
+                lost = matches!(fault, Fault::Drop | Fault::Replay)
+                    || (fault == Fault::Cross && bytes.len() == HEADER_BYTES);
             }
             if let Some(entry) = heard.get_mut(sent).filter(|(known, _)| *known == route) {
                 entry.1 = genuine;
@@ -108,7 +114,7 @@ impl Attack {
                 Outcome::Right
             }
             Err(error) if error.to_string().starts_with("every server is waiting") => {
-                assert!(struck && matches!(fault, Fault::Drop | Fault::Replay), "{fault:?} at {point}: it hangs");
+                assert!(struck && lost, "{fault:?} at {point}: it hangs");
                 Outcome::TimedOut
             }
             Err(error) => {
@@ -161,7 +167,7 @@ fn a_sample_of_faults_gives_errors_or_right_answers() {
 #[test]
 fn a_first_message_that_is_cut_within_its_header_is_an_error() {
     let job = SYSTEMS[0].1(&INPUTS[0]).unwrap();
-    for len in [1, 15, 16] {
+    for len in [1, HEADER_BYTES - 1, HEADER_BYTES] {
         let answers = (job.run)(&mut Servers::start(), &mut |observed| {
             if let Observed::Message { from: "store", bytes, .. } = observed {
                 bytes.truncate(len);
