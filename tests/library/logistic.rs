@@ -197,6 +197,16 @@ fn weak_and_strong_regularisation_reach_the_optimum() {
 }
 
 #[test]
+fn a_label_whose_only_row_is_an_outlier_converges() {
+    let (mut deployment, mut training) = (Deployment::pair(), vec![(vec![0.0, 0.0], 0); 250]);
+    training.push((vec![50.0, 50.0], 1));
+    let collection = collect(&deployment, &PLANE, &[&training]);
+    let encrypted = train(&mut deployment, &collection, LogisticOptions::default());
+    let asked = [0.0, 25.0, 35.0, 50.0].map(|x| (vec![x, x], 0));
+    expect_optimum(&receive(&deployment, &encrypted).unwrap(), &training, &asked, 1.0);
+}
+
+#[test]
 fn one_row_of_one_label_trains() {
     let (mut deployment, training) = (Deployment::pair(), [(vec![3.0, EMPTY], 1)]);
     let collection = collect(&deployment, &PLANE, &[&training]);

@@ -41,7 +41,7 @@ pub(super) async fn fit(party: &mut Party, plan: &Plan, design: &[Design], mut a
         let weights = &anchor + &step;
         let (gradient, roots) = gradient(party, plan, design, &weights).await?;
         let hessian = hessian(party, plan, design, &roots).await?;
-        inverse = party.invert(&hessian, classifiers, plan.top_bits, plan.bottom_bits).await?;
+        inverse = party.invert(&hessian, classifiers, plan.top_bits, plan.bottom_bits(iteration)).await?;
         let next = newton_step(party, &inverse, &gradient).await?;
 
         let rise = party.multiply(&(&gradient + &anchor_gradient.over_power_of_two(1)), &step, classifiers).await?;

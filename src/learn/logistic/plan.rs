@@ -25,7 +25,7 @@ pub struct LogisticOptions {
     /// The inverse of the regularisation's strength, from 10⁻⁴ to 10⁴, as in scikit-learn. The default is 1.
     pub c: f64,
     /// How many steps to take, from 1 to [`MAX_LOGISTIC_ITERATIONS`]. The default follows from C and the
-    /// number of rows: with C = 1 it is 10 for a hundred rows and 17 for a million.
+    /// number of rows: with C = 1 it is 10 for a hundred rows and 18 for a million.
     pub iterations: Option<usize>,
 }
 
@@ -47,7 +47,7 @@ impl LogisticOptions {
     /// The steps for this many rows. Where labels can be told apart perfectly, w·x must grow to about ln nC,
     /// and a step adds a little more than 1.
     pub(super) fn iterations_for(&self, rows: usize) -> usize {
-        self.iterations.unwrap_or((0.8 * (rows as f64 * self.c.max(1.0)).ln() + 5.5).ceil() as usize)
+        self.iterations.unwrap_or((0.8 * (rows as f64 * self.c.max(1.0)).ln() + 6.0).ceil() as usize)
     }
 }
 
@@ -74,9 +74,9 @@ pub(super) struct Plan {
     /// A row of the Hessian's root is √σ′·x. These are the bits after the point in its two factors.
     pub root_point: usize,
     pub coarse_point: usize,
-    /// The Hessian's eigenvalues are at most 2^top_bits. All but the intercept's are above 2^−bottom_bits.
+    /// The Hessian's eigenvalues are at most 2^top_bits. All but the intercept's are above 2^−ridge_bits.
     pub top_bits: usize,
-    pub bottom_bits: usize,
+    ridge_bits: usize,
 }
 
 impl Plan {
@@ -87,10 +87,10 @@ impl Plan {
         let (n, ridge, size) = (rows as f64, 1.0 / options.c, encoding.features + 1);
         let (row_bits, top_bits) = (bits_for(n), bits_for(n * size as f64 / 4.0 + ridge));
 
-        // An entry of the Hessian is at most n/4 + 1/C. Its errors must stay below 1/C, summed over n rows.
+        // An entry of the Hessian is at most n/4 + 1/C. Its errors must stay well below 1/C, summed over n rows.
         let root_bits = bits_for(n / 4.0 + ridge + 1.0).div_ceil(2);
         let points = SCALED_BITS.min(ROOM_BITS / 2) - root_bits;
-        let root_point = (bits_for(n * options.c) / 2).clamp(7, MAX_ROOT_POINT).min(points / 2);
+        let root_point = (bits_for(n * options.c) / 2 + 4).clamp(7, MAX_ROOT_POINT).min(points / 2);
 
         // The gradient is below 2n. It is multiplied by the inverse for a step, and by a step for a slope.
         let for_step = ROOM_BITS - STEP_BITS - INVERSE_POINT - top_bits;
@@ -116,7 +116,13 @@ impl Plan {
             root_point,
             coarse_point: (points - root_point).min(FEATURE_POINT),
             top_bits,
-            bottom_bits: bits_for(options.c) + 1,
+            ridge_bits: bits_for(options.c) + 1,
         })
+    }
+
+    /// Eigenvalues down to 2^−bottom_bits are inverted in this iteration, counted from 1. The intercept's has no
+    /// penalty to hold it up, and sinks late in the run if nearly every row is certain.
+    pub fn bottom_bits(&self, iteration: usize) -> usize {
+        self.ridge_bits + if 2 * iteration > self.iterations { 4 } else { 0 }
     }
 }
