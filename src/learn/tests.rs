@@ -37,7 +37,8 @@ fn expected(system: &str) -> Vec<(Reason, usize)> {
         "logistic training" => {
             vec![(MaskedToShare, 1), (MaskedToEncrypt, LOGISTIC_LIMBS), (MaskedToEncrypt, LOGISTIC_LIMBS)]
         }
-        "logistic query" => vec![(QuerySeed, 1), (MaskedToShare, 1), (MaskedToEncrypt, 3)],
+        // Two labels, and the two bits of the training's outcome.
+        "logistic query" => vec![(QuerySeed, 1), (MaskedToShare, 1), (MaskedToEncrypt, 4)],
         _ => panic!("list what {system} opens"),
     }
 }
