@@ -26,7 +26,8 @@ def measure(meter: Meter, batch: int, in_batch: Scheme, alone: Scheme) -> None:
     for operation in ("encrypt", "decrypt", "add", "times a 64-bit number"):
         for name, count in meter.batch_and_alone(operation, batch):
             scheme = alone if count == 1 else in_batch
-            xs, ys = numbers(count), numbers(count, 64)
+            # HEU takes a signed factor.
+            xs, ys = numbers(count), numbers(count, 63)
             x, y = scheme.encode(xs), scheme.encode(ys)
             a, b = scheme.encrypt(x), scheme.encrypt(y)
             calls = {
