@@ -87,7 +87,8 @@ pub fn altered(saved: &[u8], change: impl FnOnce(&mut [u8])) -> Vec<u8> {
     [&content[..], blake3::hash(&content).as_bytes()].concat()
 }
 
-/// A share that loads, but whose partial decryptions are wrong.
+/// A share that loads, but whose partial decryptions are wrong. Each holder's error is another, so that two
+/// cannot cancel.
 pub fn spoiled(share: &KeyShare) -> KeyShare {
-    KeyShare::from_bytes(&altered(&share.to_bytes(), |bytes| bytes[bytes.len() - 100] ^= 1)).unwrap()
+    KeyShare::from_bytes(&altered(&share.to_bytes(), |bytes| bytes[bytes.len() - 100 - share.index()] ^= 1)).unwrap()
 }
