@@ -60,6 +60,11 @@ impl Space {
         self.axes.len()
     }
 
+    /// Whether every coordinate of these points is within its axis.
+    pub fn holds(&self, points: &[u64]) -> bool {
+        points.iter().zip(self.axes.iter().cycle()).fold(true, |all, (&x, axis)| all & (x <= axis.span))
+    }
+
     fn shape(&self, points: usize) -> Result<Shape> {
         Shape::new(points, self.dimensions(), Shared::width_for(&self.products) as u32)
     }

@@ -11,7 +11,7 @@ use aes_gcm::{AeadInOut, Aes256Gcm, KeyInit};
 use super::{FETCH_STEP, KNN_CLIENT, MAX_NEIGHBOURS, MAX_ROWS, Outline, endpoint, points};
 use crate::base::codec::{Writer, decode, encode};
 use crate::base::saved::{Kind, load_under, save};
-use crate::base::{ErrorKind, KeyId, Result, Rng, error, redacted};
+use crate::base::{ErrorKind, KeyId, Result, Rng, ensure, error, redacted};
 use crate::learn::{Rows, TableSchema};
 use crate::link::{Identity, Net, PublicIdentity, Task};
 use crate::shares::{HeldPoints, Party, Secret, secret};
@@ -114,7 +114,10 @@ impl KnnModel {
             let points = reader.items(rows * outline.space.dimensions(), 8)?.as_chunks().0;
             let labels = reader.items(rows, 16)?.as_chunks().0;
             let points = secret(points.iter().copied().map(u64::from_le_bytes));
-            Self::prepare(schema, outline, points, secret(labels.iter().copied().map(u128::from_le_bytes)))
+            let labels = secret(labels.iter().copied().map(u128::from_le_bytes));
+            let known = labels.iter().fold(true, |all, &label| all & (label < outline.classes as u128));
+            ensure!(known && outline.space.holds(&points), Format, "the kNN model has a row outside its schema");
+            Self::prepare(schema, outline, points, labels)
         })
     }
 }
