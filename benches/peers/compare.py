@@ -79,13 +79,13 @@ def main() -> None:
         for peer, python in installed.items():
             rows = [outcome for outcome in outcomes if peer.name == "gmp" or not outcome.target.portable]
             try:
-                seconds = time_peer(python, peer.name, bits, [outcome.target.figure for outcome in rows])
+                seconds = time_peer(python, peer.name, bits, [outcome.target.their_figure for outcome in rows])
             except subprocess.CalledProcessError as error:
                 notes.append(f"FAILED {peer.title} at {bits} bits, with status {error.returncode}")
                 failed = True
                 continue
-            for outcome in (outcome for outcome in rows if outcome.target.figure in seconds):
-                outcome.peers[peer.title] = seconds[outcome.target.figure]
+            for outcome in (outcome for outcome in rows if outcome.target.their_figure in seconds):
+                outcome.peers[peer.title] = seconds[outcome.target.their_figure]
         notes += [f"No peer for {outcome.target.title} at {bits} bits" for outcome in outcomes if not outcome.peers]
         outcomes = [outcome for outcome in outcomes if outcome.peers]
         print_table(bits, sorted(outcomes, key=lambda outcome: outcome.ratio / outcome.target.ratio))

@@ -14,6 +14,11 @@ class Target(NamedTuple):
     portable: bool = False
 
     @property
+    def their_figure(self) -> str:
+        """A peer knows no ranges, so it always decrypts at full width."""
+        return self.figure.replace(" at full width", "")
+
+    @property
     def title(self) -> str:
         return self.figure + (", portable kernel" if self.portable else "")
 
@@ -23,6 +28,8 @@ TARGETS = [
     Target("encrypt", "encrypt, alone", 3),
     Target("decrypt", "decrypt, batch", 2),
     Target("decrypt", "decrypt, alone", 2.4),
+    Target("decrypt", "decrypt at full width, batch", 2),
+    Target("decrypt", "decrypt at full width, alone", 2),
     Target("partial", "partial decryption, batch", 8),
     Target("opening", "2-of-n opening, batch", 3.8),
     Target("opening", "2-of-n opening, alone", 5),

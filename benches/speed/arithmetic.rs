@@ -26,6 +26,13 @@ pub fn decrypt(meter: &mut Meter) -> Result<()> {
         let x = secret.public_key().encrypt(&values)?;
         ensure!(meter.best(&name, len, |_| Ok(secret.decrypt(&x)?))?.to_i64()? == numbers, "a plaintext is wrong");
     }
+    // A range this wide takes both factors of the key.
+    let range = Range::parse("0", &(BigUint::from(1u8) << (meter.setting.bits - 8)).to_string(), 0)?;
+    for (name, len) in meter.batch_and_alone("decrypt at full width", 256) {
+        let numbers = numbers(meter, len)?.0;
+        let x = secret.public_key().encrypt(&Plaintexts::from_i64(&range, &numbers)?)?;
+        ensure!(meter.best(&name, len, |_| Ok(secret.decrypt(&x)?))?.to_i64()? == numbers, "a plaintext is wrong");
+    }
     Ok(())
 }
 

@@ -4,8 +4,8 @@
 //! a pattern of bits is the product of those strips' bases. One bit of every strip then costs one
 //! squaring and one product per table.
 //!
-//! An entry a + bN is kept as a·(1 + kN). Multiplying by a alone is cheaper, and the factors 1 + kN
-//! multiply by adding their k, so they go in once, at the end.
+//! An entry (a, b) is kept as (a, 0)·(1 − (k/R²)·N). Multiplying by a alone is cheaper, and cheaper still two at a
+//! time. The other factors multiply by adding their k, so they go in once, at the end.
 
 use num_bigint_dig::BigUint;
 
@@ -13,8 +13,9 @@ use super::kernel::{TABLE_ENTRIES, Words};
 use super::{Nat, Residues, Ring};
 
 const TEETH: usize = TABLE_ENTRIES.ilog2() as usize;
-/// At most 14, since a word's spare bits must hold one k from each table and twice the sum so far.
-const TABLES: usize = 9;
+/// At most 14, since a word's spare bits must hold one k from each table and twice the sum so far. Eleven make the
+/// strips 16, 24 and 32 bits long at the three key sizes, which eight lanes share evenly.
+const TABLES: usize = 11;
 
 /// The tables for one base in one [`Ring`].
 pub(crate) struct Comb {
@@ -25,8 +26,8 @@ pub(crate) struct Comb {
 
 impl Comb {
     /// Prepares for exponents below 2^bits, at most half as long as N. The base must be a unit.
-    pub fn new(ring: &Ring, base: &Nat, bits: usize) -> Self {
-        let strip_bits = bits.div_ceil(TABLES * TEETH);
+    pub fn new(mod_n: &Ring, ring: &Ring, base: &Nat, bits: usize) -> Self {
+        let strip_bits = bits.div_ceil(TABLES * TEETH).next_multiple_of(ring.lanes());
         let next_strip = |base: &Residues| Some(ring.pow_public(base, &(BigUint::from(1u8) << strip_bits)));
         let strips = std::iter::successors(Some(ring.enter(std::slice::from_ref(base))), next_strip);
         let strips: Vec<_> = strips.take(TABLES * TEETH).collect();
@@ -40,20 +41,19 @@ impl Comb {
             entries = ring.concat(&[&entries, &with_tooth]);
         }
 
-        let lone = ring.modulus(1);
-        let first_rows = ring.build(entries.len(), 1, |multiplier, block, out| {
-            let row_len = multiplier.modulus.row_len();
-            out[..row_len].copy_from_slice(&ring.block(&entries, block)[..row_len]);
+        // Read as residues modulo N, the rows a and b have the quotient whose row is k = bR/a.
+        let [a, b] = [0, 1].map(|row| {
+            mod_n.build(entries.len(), 1, |_, block, out| {
+                out.copy_from_slice(&ring.block(&entries, block)[row * out.len()..][..out.len()]);
+            })
         });
-        let rests = ring.mul(&entries, &ring.invert(&first_rows).expect("the base is a unit"));
-        let ks = ring.map_digits(&rests, |_, k| k);
+        let k = mod_n.mul(&b, &mod_n.invert(&a).expect("the base is a unit"));
 
         let transposed = |table| {
-            let (mut words, mut rows) = (Words::zero(TABLE_ENTRIES * lone.block_len()), lone.one.clone());
+            let mut words = Words::zero(TABLE_ENTRIES * ring.modulus(1).block_len());
             for (pattern, entry) in (table..entries.len()).step_by(TABLES).enumerate() {
-                rows.iter_mut().zip(ring.limbs(&entries, entry)).for_each(|(to, from)| *to = from);
-                lone.write_lane(&mut rows[lone.row_len()..], 0, &ks[entry]);
-                rows.iter().enumerate().for_each(|(limb, &word)| words[limb * TABLE_ENTRIES + pattern] = word);
+                let limbs = mod_n.limbs(&a, entry).chain(mod_n.limbs(&k, entry));
+                limbs.enumerate().for_each(|(limb, word)| words[limb * TABLE_ENTRIES + pattern] = word);
             }
             words
         };
@@ -62,30 +62,52 @@ impl Comb {
 
     /// The base to each secret exponent.
     pub fn pow(&self, ring: &Ring, exponents: &[Nat]) -> Residues {
-        ring.build(exponents.len(), TABLES * self.strip_bits, |multiplier, block, out| {
-            let modulus = multiplier.modulus;
-            let (mut patterns, mut entry) = (Words::zero(modulus.lanes()), Words::zero(out.len()));
-            let mut rest = Words::zero(out.len());
-            // Below TABLES · 2^strip_bits · N, which R exceeds at every key size.
-            let sum_of_ks = &mut rest[modulus.row_len()..];
-            out.copy_from_slice(&modulus.one);
-            for bit in (0..self.strip_bits).rev() {
-                multiplier.square(out);
+        if exponents.len() >= ring.lanes() {
+            return self.pow_of_pieces(ring, &exponents.iter().map(|x| (x, 0)).collect::<Vec<_>>(), self.strip_bits);
+        }
+        // Too few to fill the lanes. So each lane takes a piece of every strip, and Horner's rule joins the pieces.
+        let (lanes, bits) = (ring.lanes(), self.strip_bits / ring.lanes());
+        let pieces: Vec<_> = exponents.iter().flat_map(|x| (0..lanes).map(move |lane| (x, lane * bits))).collect();
+        let (powers, shift) = (self.pow_of_pieces(ring, &pieces, bits), BigUint::from(1u8) << bits);
+        let lane = |lane| ring.gather_public(&powers, exponents.len(), |index| index * lanes + lane);
+        let horner = |higher, piece| ring.mul(&ring.pow_public(&higher, &shift), &piece);
+        (0..lanes).rev().map(lane).reduce(horner).expect("there is a lane")
+    }
+
+    /// For each exponent and offset, the power whose strips are the exponent's `bits` bits from that offset on.
+    fn pow_of_pieces(&self, ring: &Ring, pieces: &[(&Nat, usize)], bits: usize) -> Residues {
+        ring.build(pieces.len(), TABLES * bits, |multiplier, block, out| {
+            let (modulus, row) = (multiplier.modulus, multiplier.modulus.row_len());
+            let [mut first, mut second, mut pair] = [(); 3].map(|()| Words::zero(out.len()));
+            // Below TABLES · 2^bits · 3N, which R exceeds at every key size.
+            let (mut patterns, mut sum_of_ks) = (Words::zero(modulus.lanes()), Words::zero(row));
+            for bit in (0..bits).rev() {
                 sum_of_ks.iter_mut().for_each(|word| *word <<= 1);
-                for (table, entries) in self.tables.iter().enumerate() {
-                    for (pattern, exponent) in patterns.iter_mut().zip(ring.lanes_of(exponents, block)) {
-                        let tooth = |tooth| exponent.field((table * TEETH + tooth) * self.strip_bits + bit, 1) << tooth;
-                        *pattern = (0..TEETH).map(tooth).fold(0, |pattern, bit| pattern | bit);
+                let mut look_up = |entry: &mut [u64], table: usize| {
+                    for (pattern, (exponent, offset)) in patterns.iter_mut().zip(ring.lanes_of(pieces, block)) {
+                        let place = |tooth| (table * TEETH + tooth) * self.strip_bits + offset + bit;
+                        *pattern = (0..TEETH).fold(0, |found, tooth| found | exponent.field(place(tooth), 1) << tooth);
                     }
-                    modulus.kernel.look_up(&mut entry, entries, &patterns);
-                    let (a, k) = entry.split_at(modulus.row_len());
-                    multiplier.mul(out, a);
-                    sum_of_ks.iter_mut().zip(k).for_each(|(sum, k)| *sum = sum.wrapping_add(*k));
+                    modulus.kernel.look_up(entry, &self.tables[table], &patterns);
+                    sum_of_ks.iter_mut().zip(&entry[row..]).for_each(|(sum, k)| *sum = sum.wrapping_add(*k));
+                };
+                // The first table has no partner.
+                look_up(&mut first, 0);
+                if bit + 1 == bits {
+                    out[..row].copy_from_slice(&first[..row]);
+                } else {
+                    multiplier.square(out);
+                    multiplier.mul(out, &first[..row]);
                 }
-                modulus.carry(sum_of_ks);
+                for table in (1..TABLES).step_by(2) {
+                    look_up(&mut first, table);
+                    look_up(&mut second, table + 1);
+                    multiplier.mul_rows(&mut pair, &first[..row], &second[..row]);
+                    multiplier.mul(out, &pair);
+                }
+                modulus.carry(&mut sum_of_ks);
             }
-            multiplier.one_plus(&mut rest);
-            multiplier.mul(out, &rest);
+            multiplier.mul_one_minus(out, &sum_of_ks);
         })
     }
 }

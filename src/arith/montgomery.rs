@@ -1,7 +1,7 @@
 //! Montgomery products modulo N or N², on one block of lanes.
 //!
-//! Modulo N, a block is one row a ≡ xR. Modulo N² it is two rows (a, b) with a + bN ≡ xR, and only
-//! half-width products are ever formed. Rows stay below 16N; a product brings them below 2N.
+//! Modulo N, a block is one row a ≡ xR. Modulo N² it is two rows (a, b) with a − (b/R)·N ≡ xR, where b/R is taken
+//! modulo N, and only half-width products are ever formed. Each a stays below 16N, and each b below R.
 
 use super::Nat;
 use super::kernel::{Kernel, Words};
@@ -16,11 +16,11 @@ pub(super) struct Modulus {
     pub degree: usize,
     limbs: usize,
     n: Words,
-    /// −1/N modulo R.
+    /// −1/N modulo 2⁶⁴, a word for each lane.
     inverse: Words,
-    /// (1 − R) mod N, which turns the complement of a quotient into its negative.
-    offset: Words,
-    /// R², R³, … as blocks.
+    /// R/2 mod N.
+    half_r: Words,
+    /// R², R³, … as blocks, with each b below 2N.
     powers_of_r: Vec<Words>,
     /// The block for x = 1.
     pub one: Words,
@@ -32,33 +32,35 @@ impl Modulus {
         let (lanes, limbs) = (kernel.lanes(), kernel.limbs(moduli[0].capacity()));
         let row = || Words::zero(lanes * limbs);
         let block = || Words::zero(degree * lanes * limbs);
-        let (n, inverse, offset, one) = (row(), row(), row(), block());
-        let mut this = Self { kernel, degree, limbs, n, inverse, offset, powers_of_r: Vec::new(), one };
+        let (n, inverse, half_r, one) = (row(), Words::zero(lanes), row(), block());
+        let mut this = Self { kernel, degree, limbs, n, inverse, half_r, powers_of_r: Vec::new(), one };
 
-        let (mut n, mut inverse, mut offset, mut r_squared) = (row(), row(), row(), block());
+        let (mut n, mut half_r, mut r_squared) = (row(), row(), block());
         let r_bits = limbs * kernel.radix();
         for (index, modulus) in moduli.iter().enumerate() {
-            let minus_r = Nat::from(1).sub_mod(&Nat::power_of_two(r_bits).rem(modulus), modulus);
-            let (high, low) = Nat::power_of_two(2 * r_bits).div_rem(modulus);
-            let (high, minus_inverse) = ((degree == 2).then(|| high.rem(modulus)), negative_inverse(modulus, r_bits));
+            let half = Nat::power_of_two(r_bits - 1).rem(modulus);
+            let (high, a) = Nat::power_of_two(2 * r_bits).div_rem(modulus);
+            let b = (degree == 2).then(|| modulus.wrapping_sub(&high.mul(&half.add(&half)).rem(modulus)));
             for lane in index..if index + 1 == moduli.len() { lanes } else { index + 1 } {
-                this.write_lane(&mut inverse, lane, &minus_inverse);
+                this.inverse[lane] = negative_inverse(modulus.field(0, 64));
                 this.write_lane(&mut n, lane, modulus);
-                this.write_lane(&mut offset, lane, &minus_r);
-                for (row, digit) in r_squared.chunks_mut(lanes * limbs).zip([&low].into_iter().chain(&high)) {
+                this.write_lane(&mut half_r, lane, &half);
+                for (row, digit) in r_squared.chunks_mut(lanes * limbs).zip([&a].into_iter().chain(&b)) {
                     this.write_lane(row, lane, digit);
                 }
             }
         }
-        (this.n, this.inverse, this.offset) = (n, inverse, offset);
+        (this.n, this.half_r) = (n, half_r);
 
         let (mut one, mut powers_of_r) = (r_squared.clone(), vec![r_squared; MAX_INPUT_ROWS]);
         let mut multiplier = Multiplier::new(&this);
-        multiplier.leave(&mut one);
+        multiplier.divide_by_r(&mut one);
         for i in 1..MAX_INPUT_ROWS {
             let (known, rest) = powers_of_r.split_at_mut(i);
             multiplier.mul(&mut rest[0], &known[i - 1]);
+            multiplier.scale_b(&mut rest[0], &one[..lanes * limbs]);
         }
+        drop(multiplier);
         Self { one, powers_of_r, ..this }
     }
 
@@ -100,15 +102,18 @@ impl Modulus {
         }
         value
     }
+
+    /// The row N − 1.
+    fn minus_one(&self) -> Words {
+        let mut row = self.n.clone();
+        row[..self.lanes()].iter_mut().for_each(|lowest| *lowest ^= 1);
+        row
+    }
 }
 
-/// −1/n modulo 2^bits, for odd n. Newton's step x(2 + nx) doubles the bits that are right.
-fn negative_inverse(n: &Nat, bits: usize) -> Nat {
-    if bits == 1 {
-        return Nat::from(1);
-    }
-    let x = negative_inverse(n, bits.div_ceil(2));
-    x.mul(&n.slice(0, bits).mul(&x).wrapping_add(&2.into())).slice(0, bits)
+/// −1/n modulo 2⁶⁴, for odd n. Newton's step x(2 + nx) doubles the bits that are right.
+fn negative_inverse(n: u64) -> u64 {
+    (0..6).fold(1, |x, _| x.wrapping_mul(n.wrapping_mul(x).wrapping_add(2)))
 }
 
 /// One thread's scratch space for products of blocks.
@@ -119,6 +124,13 @@ pub(super) struct Multiplier<'m> {
     /// Gathers a₁b₂ + a₂b₁.
     cross: Words,
     quotient: Words,
+}
+
+impl Drop for Multiplier<'_> {
+    /// The kernels spill limbs onto the stack.
+    fn drop(&mut self) {
+        zeroize::zeroize_stack::<{ 8 << 10 }>();
+    }
 }
 
 impl<'m> Multiplier<'m> {
@@ -137,6 +149,14 @@ impl<'m> Multiplier<'m> {
         self.reduce(x);
     }
 
+    /// `x = (y, 0)·(z, 0)`, modulo N². Its b is the quotient alone, so it takes two fifths of the work.
+    pub fn mul_rows(&mut self, x: &mut [u64], y: &[u64], z: &[u64]) {
+        let Modulus { kernel, n, inverse, .. } = self.modulus;
+        let (a, b) = x.split_at_mut(n.len());
+        kernel.add_product(&mut self.low, y, z);
+        kernel.reduce(a, &mut self.low, b, n, inverse);
+    }
+
     /// `x = x²`.
     pub fn square(&mut self, x: &mut [u64]) {
         let (kernel, (a, b)) = (self.modulus.kernel, x.split_at(self.modulus.row_len()));
@@ -146,6 +166,25 @@ impl<'m> Multiplier<'m> {
             kernel.double(&mut self.cross);
         }
         self.reduce(x);
+    }
+
+    /// `x = x·(1 − (k/R²)·N)`, modulo N², for a row k. That adds ak/R to b.
+    pub fn mul_one_minus(&mut self, x: &mut [u64], k: &[u64]) {
+        let Modulus { kernel, n, inverse, half_r, .. } = self.modulus;
+        let (a, b) = x.split_at_mut(n.len());
+        kernel.add_product(&mut self.cross, a, k);
+        kernel.add_folded(&mut self.cross[n.len()..], b, half_r);
+        kernel.reduce(b, &mut self.cross, &mut self.quotient, n, inverse);
+    }
+
+    /// `x = x·(1 + mN)`, modulo N², with one m below N per lane.
+    pub fn mul_one_plus(&mut self, x: &mut [u64], multiples: &[Nat]) {
+        let (modulus, mut k) = (self.modulus, Words::zero(self.modulus.row_len()));
+        multiples.iter().enumerate().for_each(|(lane, multiple)| modulus.write_lane(&mut k, lane, multiple));
+        // −R⁴, with an R to lose in each product.
+        self.mul_modulo_n(&mut k, &modulus.powers_of_r[2][..modulus.row_len()]);
+        self.mul_modulo_n(&mut k, &modulus.minus_one());
+        self.mul_one_minus(x, &k);
     }
 
     /// Sets `x` to the block for these integers, one per lane; lanes left over get 1.
@@ -165,28 +204,29 @@ impl<'m> Multiplier<'m> {
         self.reduce(x);
     }
 
-    /// Sets `x` to the block for 1 + mN modulo N², with one m below N per lane.
-    pub fn enter_one_plus(&mut self, x: &mut [u64], multiples: &[Nat]) {
-        let modulus = self.modulus;
-        x.fill(0);
-        for (lane, multiple) in multiples.iter().enumerate() {
-            modulus.write_lane(&mut x[modulus.row_len()..], lane, multiple);
-        }
-        self.one_plus(x);
-    }
-
-    /// Turns the rows (0, m) into the block for 1 + mN, for any m below R.
-    pub fn one_plus(&mut self, x: &mut [u64]) {
-        let modulus = self.modulus;
-        x[..modulus.lanes()].fill(1);
-        self.mul(x, &modulus.powers_of_r[0]);
-    }
-
-    /// Divides out R, leaving a ≤ N and b ≤ N + 1 with a + bN ≡ x.
+    /// Turns a block into plain digits: a ≤ N and b < 2N − 1, with a + bN ≡ x.
     pub fn leave(&mut self, x: &mut [u64]) {
-        let mut plain_one = Words::zero(x.len());
-        plain_one[..self.modulus.lanes()].fill(1);
-        self.mul(x, &plain_one);
+        self.divide_by_r(x);
+        self.scale_b(x, &self.modulus.minus_one());
+    }
+
+    /// The product with the row 1.
+    fn divide_by_r(&mut self, x: &mut [u64]) {
+        for (wide, row) in [&mut self.low, &mut self.cross].into_iter().zip(x.chunks(self.modulus.row_len())) {
+            wide[..row.len()].copy_from_slice(row);
+        }
+        self.reduce(x);
+    }
+
+    /// `b = b·factor/R` modulo N, if the block has a b.
+    fn scale_b(&mut self, x: &mut [u64], factor: &[u64]) {
+        x.chunks_mut(factor.len()).skip(1).for_each(|b| self.mul_modulo_n(b, factor));
+    }
+
+    fn mul_modulo_n(&mut self, row: &mut [u64], factor: &[u64]) {
+        let Modulus { kernel, n, inverse, .. } = self.modulus;
+        kernel.add_product(&mut self.low, row, factor);
+        kernel.reduce(row, &mut self.low, &mut self.quotient, n, inverse);
     }
 
     /// Gathers the product of a row and a block.
@@ -196,13 +236,13 @@ impl<'m> Multiplier<'m> {
         }
     }
 
-    /// With low + qN = aR, the gathered low + cross·N equals aR + (cross − q)N. So b = (cross − q)/R mod N.
+    /// With low + qN = aR, the gathered low − (cross/R)·N equals aR − (cross/R + q)·N. So b = cross/R + q.
     fn reduce(&mut self, x: &mut [u64]) {
-        let Modulus { kernel, n, inverse, offset, .. } = self.modulus;
+        let Modulus { kernel, n, inverse, half_r, .. } = self.modulus;
         let (a, b) = x.split_at_mut(n.len());
         kernel.reduce(a, &mut self.low, &mut self.quotient, n, inverse);
         if !b.is_empty() {
-            kernel.add_complement(&mut self.cross, &self.quotient, offset);
+            kernel.add_folded(&mut self.cross[n.len()..], &self.quotient, half_r);
             kernel.reduce(b, &mut self.cross, &mut self.quotient, n, inverse);
         }
     }

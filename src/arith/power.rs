@@ -15,15 +15,23 @@ impl Ring {
     /// Every element to one secret exponent below 2^bits.
     pub fn pow(&self, x: &Residues, exponent: &Nat, bits: usize) -> Residues {
         self.build(x.len(), bits, |multiplier, block, out| {
-            multiplier.pow(out, self.block(x, block), bits, |_| exponent)
+            multiplier.pow(out, &[self.block(x, block)], bits, |_, _| exponent)
         })
     }
 
     /// Each element to its own secret exponent below 2^bits.
     pub fn pow_each(&self, x: &Residues, exponents: &[Nat], bits: usize) -> Residues {
-        self.build(x.len(), bits, |multiplier, block, out| {
-            let exponents = self.lanes_of(exponents, block);
-            multiplier.pow(out, self.block(x, block), bits, |lane| &exponents[lane % exponents.len()]);
+        self.product_of_powers(&[(x, exponents)], bits)
+    }
+
+    /// The product of [`Self::pow_each`] on batches of one length, for the squarings of one.
+    pub fn product_of_powers(&self, powers: &[(&Residues, &[Nat])], bits: usize) -> Residues {
+        self.build(powers[0].0.len(), bits, |multiplier, block, out| {
+            let bases: Vec<_> = powers.iter().map(|(x, _)| self.block(x, block)).collect();
+            multiplier.pow(out, &bases, bits, |base, lane| {
+                let exponents = self.lanes_of(powers[base].1, block);
+                &exponents[lane % exponents.len()]
+            });
         })
     }
 
@@ -71,25 +79,35 @@ fn sliding_windows(exponent: &BigUint) -> Vec<Option<usize>> {
 }
 
 impl Multiplier<'_> {
-    /// Sets `out` to `base` to the power `exponent(lane)`, by fixed windows that read the whole table.
-    pub(super) fn pow<'e>(&mut self, out: &mut [u64], base: &[u64], bits: usize, exponent: impl Fn(usize) -> &'e Nat) {
+    /// Sets `out` to the product of the bases, each to the power `exponent(base, lane)`, by fixed windows that read
+    /// the whole table.
+    pub(super) fn pow<'e>(
+        &mut self,
+        out: &mut [u64],
+        bases: &[&[u64]],
+        bits: usize,
+        exponent: impl Fn(usize, usize) -> &'e Nat,
+    ) {
         let (modulus, window) = (self.modulus, window_bits(bits));
-        let mut table = Words::zero(out.len() << window);
-        self.fill_geometric(&mut table, &modulus.one, base);
+        let mut tables = vec![Words::zero(out.len() << window); bases.len()];
+        tables.iter_mut().zip(bases).for_each(|(table, base)| self.fill_geometric(table, &modulus.one, base));
         let (mut digits, mut entry) = (Words::zero(modulus.lanes()), Words::zero(out.len()));
-        let mut look_up = |found: &mut [u64], place| {
-            digits
-                .iter_mut()
-                .enumerate()
-                .for_each(|(lane, digit)| *digit = exponent(lane).field(place * window, window));
-            modulus.kernel.select(found, &table, &digits);
-        };
         let top = bits.saturating_sub(1) / window;
-        look_up(out, top);
-        for place in (0..top).rev() {
-            (0..window).for_each(|_| self.square(out));
-            look_up(&mut entry, place);
-            self.mul(out, &entry);
+        for place in (0..=top).rev() {
+            for (base, table) in tables.iter().enumerate() {
+                for (lane, digit) in digits.iter_mut().enumerate() {
+                    *digit = exponent(base, lane).field(place * window, window);
+                }
+                if (place, base) == (top, 0) {
+                    modulus.kernel.select(out, table, &digits);
+                } else {
+                    modulus.kernel.select(&mut entry, table, &digits);
+                    self.mul(out, &entry);
+                }
+            }
+            if place > 0 {
+                (0..window).for_each(|_| self.square(out));
+            }
         }
     }
 

@@ -50,15 +50,22 @@ impl Ring {
         if are_lone(len) { &self.lone } else { &self.batch }
     }
 
+    /// The values that a large batch works on side by side.
+    pub(super) fn lanes(&self) -> usize {
+        self.batch.lanes()
+    }
+
     /// The residues of any integers up to four times as long as N.
     pub fn enter(&self, values: &[Nat]) -> Residues {
         self.build(values.len(), 2, |multiplier, block, x| multiplier.enter(x, self.lanes_of(values, block)))
     }
 
-    /// 1 + mN for each m below N. Needs a ring modulo N².
-    pub fn one_plus_n_times(&self, multiples: &[Nat]) -> Residues {
-        self.build(multiples.len(), 1, |multiplier, block, x| {
-            multiplier.enter_one_plus(x, self.lanes_of(multiples, block))
+    /// Each element times its own 1 + mN, for m below N. Needs a ring modulo N².
+    pub fn mul_one_plus(&self, x: &Residues, multiples: &[Nat]) -> Residues {
+        assert_eq!(x.len, multiples.len());
+        self.build(x.len, 1, |multiplier, block, out| {
+            out.copy_from_slice(self.block(x, block));
+            multiplier.mul_one_plus(out, self.lanes_of(multiples, block));
         })
     }
 

@@ -53,7 +53,9 @@ fn check_kernel(kernels: Kernels) {
                 case.powers(if long_exponents { 400 } else { 20 }, &mut rng);
                 case.inverses();
                 if degree == 2 {
-                    case.fixed_base(if long_exponents { bits / 2 } else { 20 }, &mut rng);
+                    case.plaintexts(&n);
+                    let mod_n = Ring::on(kernels, &Nat::from_public(&n), 1);
+                    case.fixed_base(&mod_n, if long_exponents { bits / 2 } else { 20 }, &mut rng);
                 }
             }
         }
@@ -122,21 +124,34 @@ impl Case {
         exponents[7] = Nat::from_public(&((BigUint::one() << bits) - 1u8));
         let power = |x: &BigUint, e: usize| x.modpow(&exponents[e].to_public(), &self.modulus);
         self.expect(|x, part| ring.pow_each(x, &exponents[part], bits), |i, x| power(x, i));
+        let (last, all) = (self.values.len() - 1, self.enter(&self.values));
+        self.expect(
+            |x, part| {
+                let (y, others) = (ring.gather_public(&all, x.len(), |_| last), vec![exponents[0].clone(); x.len()]);
+                ring.product_of_powers(&[(x, &exponents[part]), (&y, &others)], bits)
+            },
+            |i, x| power(x, i) * power(&self.values[last], 0),
+        );
         self.expect(|x, _| ring.pow(x, &exponents[0], bits), |_, x| power(x, 0));
         self.expect(|x, _| ring.pow_public(x, &exponents[1].to_public()), |_, x| power(x, 1));
         self.expect(|x, _| ring.pow_public(x, &BigUint::zero()), |_, _| BigUint::one());
     }
 
-    fn fixed_base(&self, bits: usize, rng: &mut Rng) {
+    fn plaintexts(&self, n: &BigUint) {
+        let multiples: Vec<_> = self.values.iter().rev().map(|value| value % n).collect();
+        let secret: Vec<_> = multiples.iter().map(Nat::from_public).collect();
+        self.expect(|x, part| self.ring.mul_one_plus(x, &secret[part]), |i, x| x * (&multiples[i] * n + 1u8));
+    }
+
+    fn fixed_base(&self, mod_n: &Ring, bits: usize, rng: &mut Rng) {
         let base = (0u8..).map(|step| &self.values[8] + step).find(|x| x.mod_inverse(&self.modulus).is_some()).unwrap();
-        let (ring, comb) = (&self.ring, Comb::new(&self.ring, &Nat::from_public(&base), bits));
+        let (ring, comb) = (&self.ring, Comb::new(mod_n, &self.ring, &Nat::from_public(&base), bits));
         let all_ones = Nat::from_public(&((BigUint::one() << bits) - 1u8));
         let exponents = [all_ones, Nat::from(0), Nat::from(1), Nat::random(bits, rng)];
         let right: Vec<_> = exponents.iter().map(|x| base.modpow(&x.to_public(), &self.modulus)).collect();
-        for count in [2, 4] {
-            assert!(
-                ring.leave(&comb.pow(ring, &exponents[..count])).iter().map(Nat::to_public).eq(right[..count].to_vec())
-            );
+        for count in [0, 2, 4, 9] {
+            let powers = comb.pow(ring, &exponents.iter().cycle().take(count).cloned().collect::<Vec<_>>());
+            assert!(ring.leave(&powers).iter().map(Nat::to_public).eq(right.iter().cycle().take(count).cloned()));
         }
     }
 

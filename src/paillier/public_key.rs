@@ -53,7 +53,7 @@ impl FixedBase {
     }
 
     pub fn pow(&self, key: &PublicKey, exponents: &[Nat]) -> Residues {
-        let comb = self.comb.get_or_init(|| Comb::new(key.mod_n2(), &self.value, key.exponent_bits()));
+        let comb = self.comb.get_or_init(|| Comb::new(key.mod_n(), key.mod_n2(), &self.value, key.exponent_bits()));
         comb.pow(key.mod_n2(), exponents)
     }
 }
@@ -192,7 +192,7 @@ impl PublicKey {
 
     /// Adds a plaintext below N to each ciphertext, without refreshing it.
     pub(crate) fn add_plain(&self, ciphertexts: &Residues, plaintexts: &[Nat]) -> Residues {
-        self.mod_n2().mul(ciphertexts, &self.mod_n2().one_plus_n_times(plaintexts))
+        self.mod_n2().mul_one_plus(ciphertexts, plaintexts)
     }
 
     /// Encrypts each plaintext under a key of its own. A table for g would cost more than it saves on one use.

@@ -110,7 +110,25 @@ impl SecretKey {
     /// Decrypts any vector under this key, those under an owner's key included.
     pub fn decrypt(&self, ciphertexts: &Ciphertexts) -> Result<Plaintexts> {
         self.public.id().expect(ciphertexts.key().id(), "the vector")?;
-        ciphertexts.decode(&self.decrypt_integers(&self.public.mod_n2().leave(ciphertexts.residues())))
+        let (key, packing, range, len) = (&self.public, ciphertexts.packing(), ciphertexts.range(), ciphertexts.len());
+        let integers = key.mod_n2().leave(ciphertexts.residues());
+        let width =
+            if ciphertexts.is_packed() { packing.slots.min(len) * packing.slot_bits } else { range.span().bits() };
+        ciphertexts.decode(&if width <= key.bits() / 8 {
+            self.decrypt_near(&integers, &packing.repeat(key, range.min_steps(), len))
+        } else {
+            self.decrypt_integers(&integers)
+        })
+    }
+
+    /// Plaintexts that lie less than N^(1/8) above their minima, from p alone. Any other comes out far above its
+    /// minimum too, unless it lies as near to a multiple of p. Whoever can find such a one can already factor N.
+    fn decrypt_near(&self, ciphertexts: &[Nat], minima: &[Nat]) -> Vec<Nat> {
+        let (n, factor) = (self.public.n(), &self.factors[0]);
+        let offsets: Vec<_> =
+            factor.decrypt(ciphertexts).iter().zip(minima).map(|(m, least)| m.add(&n.wrapping_sub(least))).collect();
+        let offsets = factor.mod_p2.map_digits(&factor.mod_p2.enter(&offsets), |modulo_p, _| modulo_p);
+        minima.iter().zip(&offsets).map(|(least, offset)| least.add_mod(offset, n)).collect()
     }
 
     /// The plaintexts, below N, of ciphertexts that have been checked.

@@ -16,9 +16,9 @@ impl Avx512 {
 }
 
 macro_rules! instructions {
-    ($($name:ident($($argument:ident: $type:ty),+) = $intrinsic:expr;)+) => {$(
+    ($result:ty: $($name:ident($($argument:ident: $type:ty),+) = $intrinsic:expr;)+) => {$(
         #[inline(always)]
-        fn $name(self, $($argument: $type),+) -> __m512i {
+        fn $name(self, $($argument: $type),+) -> $result {
             // SAFETY: `self` comes from `detect`.
             unsafe { $intrinsic }
         }
@@ -38,7 +38,12 @@ impl Lanes for Avx512 {
         unsafe { enabled(work) }
     }
 
-    instructions! {
+    instructions! { u8:
+        above(a: __m512i, b: __m512i) = _mm512_cmpgt_epu64_mask(a, b);
+    }
+
+    instructions! { __m512i:
+        ones(bits: u8) = _mm512_maskz_set1_epi64(bits, 1);
         splat(word: u64) = _mm512_set1_epi64(word as i64);
         add(a: __m512i, b: __m512i) = _mm512_add_epi64(a, b);
         and(a: __m512i, b: __m512i) = _mm512_and_si512(a, b);

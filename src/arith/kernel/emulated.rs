@@ -49,6 +49,14 @@ impl Lanes for Emulated {
         each(|i| if a.0[i] == b.0[i] { u64::MAX } else { 0 })
     }
 
+    fn above(self, a: CacheLine, b: CacheLine) -> u8 {
+        (0..LANES).map(|i| u8::from(a.0[i] > b.0[i]) << i).sum()
+    }
+
+    fn ones(self, bits: u8) -> CacheLine {
+        each(|i| (bits >> i & 1).into())
+    }
+
     fn add_low(self, sum: CacheLine, a: CacheLine, b: CacheLine) -> CacheLine {
         self.add(sum, each(|i| product(a.0[i], b.0[i]) as u64 & LIMB_MASK))
     }

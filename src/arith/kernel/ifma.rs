@@ -31,6 +31,10 @@ pub(super) trait Lanes: Copy + Send + Sync {
     fn carry(self, a: Self::Vector) -> Self::Vector;
     /// All ones in the lanes that are equal.
     fn equal(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    /// A bit for each lane, set where `a > b`.
+    fn above(self, a: Self::Vector, b: Self::Vector) -> u8;
+    /// Each bit in its lane.
+    fn ones(self, bits: u8) -> Self::Vector;
     /// `sum` plus the low 52 bits of the product of the low 52 bits of `a` and `b`.
     fn add_low(self, sum: Self::Vector, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     /// `sum` plus the high 52 bits of that product.
@@ -145,14 +149,16 @@ impl<L: Lanes> Kernel for Ifma<L> {
         });
     }
 
-    fn add_complement(&self, wide: &mut [u64], quotient: &[u64], offset: &[u64]) {
-        let v = self.0;
+    fn add_folded(&self, columns: &mut [u64], row: &[u64], half_r: &[u64]) {
+        let (v, columns, row) = (self.0, cast_slice_mut::<_, L::Vector>(columns), cast_slice::<_, L::Vector>(row));
         with_lanes!(v, {
-            for ((column, &q), &offset) in
-                cast_slice_mut(wide).iter_mut().zip(cast_slice(quotient)).zip(cast_slice(offset))
-            {
-                *column = v.add(*column, v.add(v.xor(q, v.splat(LIMB_MASK)), offset));
+            let (top, half_r) = (row.len() - 1, cast_slice(half_r));
+            let rest = v.and(row[top], v.splat(LIMB_MASK >> 1));
+            let is_set = v.equal(v.xor(row[top], rest), v.splat(1 << (RADIX - 1)));
+            for ((column, &limb), &half) in columns.iter_mut().zip(&row[..top]).zip(half_r) {
+                *column = v.add(*column, v.add(limb, v.and(half, is_set)));
             }
+            columns[top] = v.add(columns[top], v.add(rest, v.and(half_r[top], is_set)));
         });
     }
 

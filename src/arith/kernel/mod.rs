@@ -47,11 +47,11 @@ pub(super) trait Kernel: Send + Sync {
     /// `wide *= 2`.
     fn double(&self, wide: &mut [u64]);
 
-    /// `wide += (R − 1 − quotient) + offset`.
-    fn add_complement(&self, wide: &mut [u64], quotient: &[u64], offset: &[u64]);
+    /// `columns += row`, but with `half_r` in place of the row's top bit, which is worth R/2.
+    fn add_folded(&self, columns: &mut [u64], row: &[u64], half_r: &[u64]);
 
     /// Finds the `quotient` below R for which `out = (wide + quotient·n) / R` is whole, and leaves `wide`
-    /// zero. `inverse` is the row −1/n modulo R. Needs `out` to come out below R.
+    /// zero. `inverse` has each lane's −1/n modulo 2⁶⁴. Needs `out` to come out below R.
     fn reduce(&self, out: &mut [u64], wide: &mut [u64], quotient: &mut [u64], n: &[u64], inverse: &[u64]);
 
     /// Gives each lane of `out` that lane of `rows[index[lane]]`, reading all rows.
@@ -143,6 +143,6 @@ impl DerefMut for Words {
 
 impl Drop for Words {
     fn drop(&mut self) {
-        self.iter_mut().zeroize();
+        self.deref_mut().zeroize();
     }
 }

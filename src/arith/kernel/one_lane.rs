@@ -16,9 +16,12 @@ pub(super) fn double(wide: &mut [u64]) {
 }
 
 #[inline(always)]
-pub(super) fn add_complement(wide: &mut [u64], quotient: &[u64], offset: &[u64], limb_mask: u64) {
-    for ((column, q), offset) in wide.iter_mut().zip(quotient).zip(offset) {
-        *column = column.wrapping_add(q ^ limb_mask).wrapping_add(*offset);
+pub(super) fn add_folded(columns: &mut [u64], row: &[u64], half_r: &[u64], radix: usize) {
+    let top = row.len() - 1;
+    let is_set = mask(1, row[top] >> (radix - 1));
+    for (place, ((column, limb), half)) in columns.iter_mut().zip(row).zip(half_r).enumerate() {
+        let kept = !(u64::from(place == top) << (radix - 1));
+        *column = column.wrapping_add(limb & kept).wrapping_add(half & is_set);
     }
 }
 

@@ -18,16 +18,10 @@ fn product(a: u64, b: u64) -> u128 {
 /// a[0]·b[last] + a[1]·b[last − 1] + …, for slices of one length.
 #[inline(always)]
 fn diagonal(a: &[u64], b: &[u64]) -> u128 {
-    let ((a_fours, a_rest), (b_rest, b_fours)) = (a.as_chunks::<4>(), b.as_rchunks::<4>());
-    let (mut even, mut odd) = (0u128, 0u128);
-    for (&a, &b) in a_rest.iter().zip(b_rest.iter().rev()) {
-        even = even.wrapping_add(product(a, b));
-    }
-    for (a, b) in a_fours.iter().zip(b_fours.iter().rev()) {
-        even = even.wrapping_add(product(a[0], b[3])).wrapping_add(product(a[2], b[1]));
-        odd = odd.wrapping_add(product(a[1], b[2])).wrapping_add(product(a[3], b[0]));
-    }
-    even.wrapping_add(odd)
+    let ((a_runs, a_rest), (b_rest, b_runs)) = (a.as_chunks::<8>(), b.as_rchunks::<8>());
+    let add = |sum: u128, (&a, &b): (&u64, &u64)| sum.wrapping_add(product(a, b));
+    let rest = a_rest.iter().zip(b_rest.iter().rev()).fold(0, add);
+    a_runs.iter().zip(b_runs.iter().rev()).fold(rest, |sum, (a, b)| a.iter().zip(b.iter().rev()).fold(sum, add))
 }
 
 /// The sum of one column, with the carry from the columns before it.
@@ -94,8 +88,8 @@ impl Kernel for Portable {
         one_lane::double(wide);
     }
 
-    fn add_complement(&self, wide: &mut [u64], quotient: &[u64], offset: &[u64]) {
-        one_lane::add_complement(wide, quotient, offset, LIMB_MASK);
+    fn add_folded(&self, columns: &mut [u64], row: &[u64], half_r: &[u64]) {
+        one_lane::add_folded(columns, row, half_r, RADIX);
     }
 
     fn reduce(&self, out: &mut [u64], wide: &mut [u64], quotient: &mut [u64], n: &[u64], inverse: &[u64]) {

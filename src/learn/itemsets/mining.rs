@@ -162,8 +162,9 @@ impl StoreSide {
         let ring = key.mod_n2();
         let mut columns = self.load_baskets(row, run.baskets, &run.vectors).await?;
         // The empty set's term is 0. In the results it stands first, with the number of baskets.
-        let mut sums = Sums(vec![ring.one_plus_n_times(&[0.into()])]);
-        let mut supports = ring.one_plus_n_times(&[(run.baskets as u128).into()]);
+        let zero = ring.enter(&[1.into()]);
+        let mut supports = key.add_plain(&zero, &[(run.baskets as u128).into()]);
+        let mut sums = Sums(vec![zero]);
         let mut search = Search::new(row.items);
         loop {
             // The error names the store's private limit, so the lead gets another.
