@@ -3,6 +3,7 @@
 //! Reading is strict. A count is checked against the bytes that remain before anything is
 //! allocated for it, and leftover bytes are an error.
 
+use super::saved::CHECKSUM_BYTES;
 use super::{Result, ensure, error};
 
 /// Builds an encoding.
@@ -54,7 +55,7 @@ impl Writer {
     pub fn space(&mut self, len: usize) -> &mut [u8] {
         let start = self.0.len();
         // With room for a checksum, so that a secret written here is not copied when one follows.
-        self.0.reserve(len + 32);
+        self.0.reserve(len + CHECKSUM_BYTES);
         self.0.resize(start + len, 0);
         &mut self.0[start..]
     }

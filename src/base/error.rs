@@ -47,6 +47,11 @@ impl Error {
         Self { kind, message: message.into(), party: None, index: None }
     }
 
+    /// An error of the same kind, with `context` before the message. It has no party or index yet.
+    pub(crate) fn within(&self, context: &str) -> Self {
+        Self::new(self.kind, format!("{context}: {self}"))
+    }
+
     /// Records the party that caused the failure. The message should name it too.
     pub(crate) fn by(self, party: &str) -> Self {
         Self { party: Some(party.to_owned()), ..self }

@@ -1,7 +1,8 @@
-//! What every layer needs: errors, byte encodings, randomness and threads.
+//! What every layer needs: errors, byte encodings, names, randomness and threads.
 
 pub(crate) mod codec;
 mod error;
+pub(crate) mod names;
 mod random;
 pub(crate) mod saved;
 pub(crate) mod threads;

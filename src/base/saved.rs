@@ -8,7 +8,8 @@ const MAGIC: &[u8; 4] = b"VFIT";
 const VERSION: u8 = 1;
 pub(crate) const CHECKSUM_BYTES: usize = 32;
 
-/// Larger than any saved secret, so that a growing buffer leaves no copy of one behind.
+/// Larger than any saved key, share or identity, so that a growing buffer leaves no copy of one behind.
+/// Plaintexts can be longer, and take their room all at once with [`Writer::space`].
 const FIRST_CAPACITY: usize = 8192;
 
 /// The fingerprint of a public key. Everything made under that key carries it.

@@ -72,7 +72,7 @@ async fn terms(party: &mut Party, columns: &mut Columns, level: Level, picks: &[
         }
         Shared::concat(&weights)
     };
-    if size % 2 == 1 { Ok(odd) } else { party.constant(0, 0, odd.len())?.subtract(&odd) }
+    if size % 2 == 1 { Ok(odd) } else { party.constant(0, odd.len())?.subtract(&odd) }
 }
 
 /// The range of 2^(size − 1) times a support.

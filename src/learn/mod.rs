@@ -4,6 +4,7 @@ mod federated_bayes;
 mod itemsets;
 mod knn;
 mod logistic;
+mod scores;
 mod table;
 #[cfg(test)]
 mod tests;

@@ -24,8 +24,9 @@ fn expected(system: &str) -> Vec<(Reason, usize)> {
         // The logarithms, and whether each value was positive.
         "ln" => vec![(MaskedToShare, 1), (MaskedToEncrypt, 3), (MaskedToEncrypt, 3)],
         "deliver" => vec![(MaskedToDeliver, 1)],
-        // They have neither shares nor a split key. `secure_sum::tests` covers what their server sees.
-        "secure sum" | "federated Bayes" => vec![],
+        // To the server and each of three organisations. `secure_sum::tests` covers what else the server sees.
+        "secure sum" => vec![(Sum, 3); 4],
+        "federated Bayes" => vec![(Sum, BAYES_SUMS); 4],
         // Counts in; weights and priors out; then a query, and its labels.
         "text training" => {
             vec![(MaskedToShare, 1), (MaskedToEncrypt, 32), (MaskedToEncrypt, 2), (QuerySeed, 1), (MaskedToEncrypt, 2)]
@@ -43,6 +44,8 @@ fn expected(system: &str) -> Vec<(Reason, usize)> {
     }
 }
 
+/// For each of two labels: its rows, three sums for a number, and a count for each of two categories.
+const BAYES_SUMS: usize = 2 * (1 + 3 + 2);
 /// Five fields, the intercept, and three numbers about the run.
 const LOGISTIC_LIMBS: usize = 9 * crate::shares::LIMBS;
 

@@ -6,7 +6,8 @@
 //! ```
 //!
 //! V is the number of buckets seen. This file is those formulas on shares, run alike by the store and the
-//! lead. `training` and `query` bring them their inputs and take away their results.
+//! lead. `training` and `query` bring them their inputs and take away their results, and `classifier`
+//! works out the sum over j, a few documents at a time.
 //!
 //! # Precision
 //!
@@ -16,6 +17,7 @@
 //! ties of short documents to the first. With more than 64 classes that step shrinks, so that the first
 //! class is never 0.0007 ahead of the last.
 
+mod classifier;
 mod corpus;
 mod documents;
 mod features;
@@ -35,17 +37,14 @@ use num_traits::ToPrimitive;
 
 use crate::base::Result;
 use crate::paillier::Range;
-use crate::protocols::SealedShares;
-use crate::shares::{Masked, Party, Shared, SharedMatrix, secret};
+use crate::shares::{Masked, Party, Shared};
+use classifier::Classifier;
 use schema::Table;
 
 /// The ring for logarithms and weights. The schema's limits keep a weight's span below 2³³.
 const WEIGHT_BITS: usize = 40;
 /// The ring for scores: a weight times a document's length, and as much again for a prior.
 const SCORE_BITS: usize = 56;
-/// The entries of document vectors multiplied in one step, and the most documents.
-const STEP_ENTRIES: usize = 1 << 19;
-const STEP_DOCUMENTS: usize = 32;
 
 /// What a class is ahead of the next, and the most for all classes together, in a logarithm's steps of 10⁻⁸.
 const TIE_STEP: usize = 1 << 10;
@@ -70,7 +69,7 @@ async fn train(party: &mut Party, table: Table, counts: &Masked) -> Result<Param
     let totals = words.row_sums(buckets)?.add(&vocabulary.gather(classes, |_| 0))?;
 
     // A bucket never seen has ln(0 + 1) = 0 already, so only the totals need leaving out there.
-    let ln_words = party.ln(&words.add(&party.constant(1, 0, cells)?)?, WEIGHT_BITS).await?;
+    let ln_words = party.ln(&words.add(&party.constant(1, cells)?)?, WEIGHT_BITS).await?;
     let ln_totals = party.ln(&totals, WEIGHT_BITS).await?.gather(cells, |cell| cell / buckets);
     let weights =
         ln_words.subtract(&party.keep_where(&seen.gather(cells, |cell| cell % buckets), &ln_totals).await?)?;
@@ -79,45 +78,21 @@ async fn train(party: &mut Party, table: Table, counts: &Masked) -> Result<Param
     let reach = weights.range().times(&Range::integers(0, MAX_DOCUMENT_WORDS.into())?)?;
     let head_start = reach.span().to_i128().expect("a score is short") + 1;
     let ln_documents = party.ln(&documents, SCORE_BITS).await?;
-    let ahead = ln_documents.add(&head_starts(party, head_start, ln_documents.range().decimals(), classes)?)?;
+    let starts = party.constants(&head_starts(head_start, classes), ln_documents.range().decimals())?;
+    let ahead = ln_documents.add(&starts)?;
     let has_documents = party.above_zero(&documents).await?;
     Ok(Parameters { weights, priors: party.keep_where(&has_documents, &ahead).await? })
 }
 
-/// Shares of `least` for the last class, and of a step more for each before it.
-fn head_starts(party: &Party, least: i128, decimals: u32, classes: usize) -> Result<Shared> {
+/// `least` for the last class, and a step more for each before it.
+fn head_starts(least: i128, classes: usize) -> Vec<i128> {
     let step = TIE_STEP.min(TIE_STEPS_IN_ALL / classes);
-    let start = |class: usize| least + ((classes - 1 - class) * step) as i128;
-    let shares = secret((0..classes).map(|class| if party.is_store() { start(class) as u128 } else { 0 }));
-    Shared::new(shares, SCORE_BITS, Range::in_steps(least.into(), start(0).into(), decimals)?)
+    (0..classes).rev().map(|later| least + (later * step) as i128).collect()
 }
 
-/// One side's shares of a model, ready for queries. It stays with the link until another model replaces it.
-struct Classifier {
-    model: [u8; 16],
-    table: Table,
-    weights: SharedMatrix,
-    priors: Shared,
-}
-
-impl Classifier {
-    async fn prepare(party: &mut Party, model: [u8; 16], table: Table, parameters: Parameters) -> Result<Box<Self>> {
-        let Parameters { weights, priors } = &parameters;
-        table.expect_model([(weights.len(), weights.range()), (priors.len(), priors.range())])?;
-        let weights = party.prepare_matrix(weights, table.buckets, SCORE_BITS).await?;
-        Ok(Box::new(Self { model, table, weights, priors: parameters.priors }))
-    }
-
-    /// The class with the best score for each of `count` documents.
-    async fn classify(&self, party: &mut Party, documents: &mut SealedShares, count: usize) -> Result<Shared> {
-        let Table { classes, buckets } = self.table;
-        let (step, mut evidence) = ((STEP_ENTRIES / buckets).clamp(1, STEP_DOCUMENTS), Vec::new());
-        for done in (0..count).step_by(step) {
-            let words = documents.take(step.min(count - done) * buckets)?;
-            evidence.push(party.multiply_matrix(&self.weights, &words, MAX_DOCUMENT_WORDS.into()).await?);
-            party.net.progress("classify", count.min(done + step), count).await;
-        }
-        let scores = Shared::concat(&evidence).add(&self.priors.gather(count * classes, |index| index % classes))?;
-        party.argmax(&scores, classes).await
-    }
+/// The class with the best score for each document. Its row of `evidence` has Σⱼ xⱼ·weight(c, j) for each class.
+async fn best_classes(party: &mut Party, priors: &Shared, evidence: &Shared) -> Result<Shared> {
+    let classes = priors.len();
+    let scores = evidence.add(&priors.gather(evidence.len(), |index| index % classes))?;
+    party.argmax(&scores, classes).await
 }

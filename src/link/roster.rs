@@ -6,21 +6,16 @@ use std::sync::Arc;
 use super::PublicIdentity;
 use crate::base::codec::{Writer, decode, encode};
 use crate::base::saved::{Kind, load, save};
-use crate::base::{KeyId, Result, ensure, error};
+use crate::base::{KeyId, Result, ensure, error, names};
 use crate::paillier::{OwnerPublicKey, PublicKey};
 
 const MAX_SERVERS: usize = 64;
 const MAX_OWNERS: usize = 1_000_000;
 const MAX_NAME_BYTES: usize = 255;
 
-/// Whether a roster could list `text` as a name.
-pub(super) fn is_name(text: &str) -> bool {
-    (1..=MAX_NAME_BYTES).contains(&text.len()) && !text.contains(char::is_control)
-}
-
+/// Fails unless a roster could list `name`.
 pub(crate) fn expect_party_name(name: &str) -> Result<()> {
-    ensure!(is_name(name), InvalidArgument, "a name is 1 to {MAX_NAME_BYTES} bytes without control characters");
-    Ok(())
+    names::expect("a name", name, MAX_NAME_BYTES)
 }
 
 /// What a party does. All but owners are servers.

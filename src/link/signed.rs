@@ -1,10 +1,9 @@
 //! Objects that travel outside links, such as uploads and results, signed by the party that made them.
 
-use super::roster::is_name;
-use super::{Identity, Role, Roster};
+use super::{Identity, Role, Roster, expect_party_name};
 use crate::base::codec::{Reader, Writer, decode};
 use crate::base::saved::{CHECKSUM_BYTES, Kind, load_under, save};
-use crate::base::{Error, KeyId, Result, ensure, error};
+use crate::base::{KeyId, Result, ensure, error};
 
 /// The saved form of an object by `author`. The signature covers its kind, the key id, the author and the body.
 pub(crate) fn seal(
@@ -22,7 +21,7 @@ pub(crate) fn seal(
 }
 
 const PURPOSE: &str = "saved object";
-const SIGNATURE_BYTES: usize = 64;
+pub(crate) const SIGNATURE_BYTES: usize = 64;
 
 /// What `read` makes of the author's name and the body, once the author proves to be on the roster in `role`.
 pub(crate) fn open<'a, T>(
@@ -42,7 +41,7 @@ pub(crate) fn open<'a, T>(
         ensure!(member.identity.verifies(PURPOSE, covered, &signature), Refused, "its signature is not genuine");
         decode(body, |reader| read(author, reader))
     };
-    check().map_err(|cause| Error::new(cause.kind(), format!("{} by {author}: {cause}", kind.name)).by(author))
+    check().map_err(|cause| cause.within(&format!("{} by {author}", kind.name)).by(author))
 }
 
 /// The parts of a signed object, not yet verified.
@@ -57,7 +56,7 @@ impl<'a> Signed<'a> {
         load_under(kind, key, bytes, |reader| {
             let author = reader.text()?;
             // Errors quote it before anything vouches for it.
-            ensure!(is_name(author), Format, "the author of {} is not a possible name", kind.name);
+            ensure!(expect_party_name(author).is_ok(), Format, "the author of {} is not a possible name", kind.name);
             let (body, &signature) =
                 reader.rest().split_last_chunk().ok_or_else(|| error!(Format, "the signature is missing"))?;
             Ok(Self { author, body, signature })

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use num_bigint_dig::algorithms::jacobi;
 use num_bigint_dig::{BigInt, BigUint};
 
-use super::{MAX_VALUES, OwnerPublicKey, Packing, Plaintexts, PublicKey, Range};
+use super::{MAX_VALUES, OwnerPublicKey, Packing, Plaintexts, PublicKey, Range, expect_vector_len};
 use crate::arith::{Nat, Residues};
 use crate::base::codec::{Reader, Writer};
 use crate::base::saved::{self, Kind};
@@ -227,7 +227,7 @@ impl Ciphertexts {
     pub fn import(key: &PublicKey, range: &Range, bytes: &[u8]) -> Result<Self> {
         let (width, len) = (2 * key.bytes(), bytes.len() / (2 * key.bytes()));
         ensure!(bytes.len() == len * width, InvalidArgument, "each ciphertext under this key takes {width} bytes");
-        ensure!(len <= MAX_VALUES, InvalidArgument, "a vector holds at most {MAX_VALUES} values");
+        expect_vector_len(len)?;
         Self::from_integers(key, range, &bytes.chunks(width).map(Nat::from_be_bytes).collect::<Vec<_>>())
     }
 

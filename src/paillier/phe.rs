@@ -9,7 +9,7 @@ use zeroize::Zeroizing;
 use super::ciphertexts::Shape;
 use super::decimal::MAX_DIGITS;
 use super::range::magnitude;
-use super::{Ciphertexts, MAX_VALUES, Packing, PublicKey, Range, SecretKey};
+use super::{Ciphertexts, Packing, PublicKey, Range, SecretKey, expect_vector_len};
 use crate::arith::Nat;
 use crate::base::{Result, ensure, error};
 
@@ -154,7 +154,7 @@ impl Ciphertexts {
     pub fn from_phe(key: &PublicKey, range: &Range, json: &[u8]) -> Result<Self> {
         let (mut integers, mut exponents) = (Vec::new(), Vec::new());
         for (index, number) in serde_json::Deserializer::from_slice(json).into_iter().enumerate() {
-            ensure!(index < MAX_VALUES, InvalidArgument, "a vector holds at most {MAX_VALUES} values");
+            expect_vector_len(index + 1)?;
             let (integer, exponent) = read_number(key, number).map_err(|cause| cause.at(index))?;
             integers.push(integer);
             exponents.push(exponent);

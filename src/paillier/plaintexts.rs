@@ -10,6 +10,11 @@ use crate::base::{KeyId, Result, ensure, error, redacted};
 /// The most values that one vector may hold.
 pub const MAX_VALUES: usize = 1 << 24;
 
+pub(crate) fn expect_vector_len(len: usize) -> Result<()> {
+    ensure!(len <= MAX_VALUES, InvalidArgument, "a vector holds at most {MAX_VALUES} values");
+    Ok(())
+}
+
 /// Numbers that all lie in a declared [`Range`]. Wiped on drop.
 ///
 /// An error about one value gives its position through [`crate::Error::index`], never the value.
@@ -32,7 +37,7 @@ impl Plaintexts {
 
     /// From whole numbers.
     pub fn from_i64(range: &Range, values: &[i64]) -> Result<Self> {
-        let unit = unit(range)?;
+        let unit = unit(range);
         Self::checked(range, values, |&value| {
             let (negative, magnitude) = sign_and_magnitude(Nat::from(i128::from(value) as u128));
             Ok((negative, magnitude.mul(&unit)))
@@ -66,7 +71,7 @@ impl Plaintexts {
         read: impl Fn(T) -> Result<(Choice, Nat)>,
     ) -> Result<Self> {
         let values = values.into_iter();
-        ensure!(values.len() <= MAX_VALUES, InvalidArgument, "a vector holds at most {MAX_VALUES} values");
+        expect_vector_len(values.len())?;
         let (min, span) = (signed_min(range), Nat::from_public(&range.span()));
         let too_large = Nat::power_of_two(range.magnitude_bits());
         let offset = |value| {
@@ -124,7 +129,7 @@ impl Plaintexts {
 
     /// The values, if each is a whole number that fits.
     pub fn to_i64(&self) -> Result<Vec<i64>> {
-        let unit = unit(&self.range)?;
+        let unit = unit(&self.range);
         let whole = |(index, (negative, magnitude)): (usize, (Choice, Nat))| {
             let (whole, fraction) = magnitude.div_rem(&unit);
             if !(fraction.equals(&0.into()) & fits(negative, &whole, 64)).to_bool() {
@@ -186,8 +191,8 @@ fn offset_bytes(range: &Range) -> usize {
 }
 
 /// The steps in 1.
-fn unit(range: &Range) -> Result<Nat> {
-    Ok(Nat::from_public(&Range::integers(0, 0)?.rescaled(range.decimals())?.1))
+fn unit(range: &Range) -> Nat {
+    Nat::from_public(&num_traits::pow(10u8.into(), range.decimals() as usize))
 }
 
 /// The minimum in two's complement, with room for any difference of two magnitudes in the range.

@@ -5,7 +5,7 @@ use num_traits::{Signed, Zero};
 
 use super::decimal::{self, MAX_DIGITS};
 use crate::base::codec::{Reader, Writer};
-use crate::base::{Error, Result, ensure};
+use crate::base::{Result, ensure};
 
 /// No key holds a longer number.
 const MAX_BOUND_BITS: usize = 4096;
@@ -25,8 +25,8 @@ impl Range {
     /// From bounds in decimal text, such as `"-2.5"` and `"1e6"`.
     pub fn parse(min: &str, max: &str, decimals: u32) -> Result<Self> {
         let bound = |name: &str, text: &str| {
-            let (negative, magnitude) = decimal::parse(text, decimals)
-                .map_err(|cause| Error::new(cause.kind(), format!("the range's {name}: {cause}")))?;
+            let (negative, magnitude) =
+                decimal::parse(text, decimals).map_err(|cause| cause.within(&format!("the range's {name}")))?;
             Ok(BigInt::from_biguint(if negative { Sign::Minus } else { Sign::Plus }, magnitude.to_public()))
         };
         Self::in_steps(bound("minimum", min)?, bound("maximum", max)?, decimals)
@@ -59,6 +59,11 @@ impl Range {
     /// The number of digits after the point.
     pub fn decimals(&self) -> u32 {
         self.decimals
+    }
+
+    /// Whether every value is above 0.
+    pub fn is_positive(&self) -> bool {
+        self.min.is_positive()
     }
 
     fn format(&self, steps: &BigInt) -> String {

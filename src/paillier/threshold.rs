@@ -11,7 +11,8 @@ use crate::base::codec::{Reader, Writer, encode};
 use crate::base::saved::{self, Kind};
 use crate::base::{KeyId, Result, Rng, ensure, redacted};
 
-const MAX_HOLDERS: usize = 64;
+/// The most shares that a key is split into.
+pub const MAX_HOLDERS: usize = 64;
 
 /// One dealing of shares. Those of different dealings do not combine, even under one key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -78,7 +78,7 @@ async fn logarithms(party: &mut Party, x: &Masked, range: &Range) -> Result<(Sha
     let mut bits = party.unmask_bits(x).await?;
     let positive = if range.min_steps().is_negative() {
         Some(party.is_positive(&bits).await?)
-    } else if range.min_steps().is_positive() {
+    } else if range.is_positive() {
         None
     } else {
         Some(party.any(&bits).await?)

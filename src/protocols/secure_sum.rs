@@ -19,7 +19,7 @@ use crate::arith::Nat;
 use crate::base::codec::{decode, encode};
 use crate::base::{Error, Result, Rng, ensure, error};
 use crate::link::{Endpoint, Identity, Net, Task};
-use crate::paillier::{MAX_VALUES, Plaintexts, Range, SecretKey};
+use crate::paillier::{Plaintexts, Range, SecretKey, expect_vector_len};
 use masks::{Masks, Slots};
 use seeds::Run;
 
@@ -40,7 +40,7 @@ pub(crate) struct Terms {
 impl Terms {
     /// `meaning` is whatever else the parties must agree on, such as a schema's digest.
     pub fn new(subject: &'static str, meaning: &[u8], range: &Range, len: usize) -> Result<Self> {
-        ensure!(len <= MAX_VALUES, InvalidArgument, "a vector holds at most {MAX_VALUES} values");
+        expect_vector_len(len)?;
         let stated = encode(|writer| range.write(writer.text(subject).bytes(meaning).size(len)));
         Ok(Self {
             subject,
@@ -266,5 +266,5 @@ impl Aggregator {
 }
 
 fn sent_by(name: &str, cause: &Error) -> Error {
-    Error::new(cause.kind(), format!("{name} is refused: {cause}")).by(name)
+    cause.within(&format!("{name} is refused")).by(name)
 }

@@ -11,7 +11,8 @@ use crate::paillier::{MAX_VALUES, Range, fixtures};
 fn a_lead_refuses_a_description_that_does_not_suit_the_job() {
     let (shares, roster) = (fixtures::secret_key().split(2, 2).unwrap(), roster(&[STORE, LEAD]));
     let (store, mut network) = (Store::new(&identity(STORE), &shares[0], &roster).unwrap(), LocalNetwork::new());
-    network.add_server(LEAD, Node::new(&identity(LEAD), &shares[1], &roster).unwrap().serve().unwrap());
+    let lead = |job, side: LeadSide| async move { if job == Job::Ln { side.ln().await } else { side.compare().await } };
+    network.add_server(LEAD, Node::new(&identity(LEAD), &shares[1], &roster).unwrap().serve_with(lead).unwrap());
     for (job, declared, opened, slot_bits, len, kind) in [
         (Job::Compare, (0, 0), (0, 0), 8, 1, ErrorKind::Format),
         (Job::Compare, (0, 1), (0, 1), 8, 1, ErrorKind::Format),

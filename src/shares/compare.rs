@@ -10,7 +10,7 @@ impl Party {
     pub async fn sign(&mut self, biased: &[Bits]) -> Result<Shared> {
         let (positive, not_negative) = (self.is_positive(biased).await?, &biased[biased.len() - 1]);
         let both = self.to_integers(&[&positive, not_negative], 3).await?;
-        both[0].add(&both[1])?.add(&self.constant(-1, 0, positive.len())?)
+        both[0].add(&both[1])?.add(&self.constant(-1, positive.len())?)
     }
 
     /// Whether x > 0, from the bits of x + 2ᵇ.

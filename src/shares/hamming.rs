@@ -25,7 +25,7 @@ impl Party {
         let (count, stride) = (columns.count(), columns.stride());
         let pairs = || (0..count).flat_map(|i| (i + 1..count).map(move |j| (i, j)));
         let tiles = stride.div_ceil(TILE_WORDS.min(MATRIX_WORDS / count.next_power_of_two()));
-        let mut total = self.constant(0, 0, pairs().count())?;
+        let mut total = self.constant(0, pairs().count())?;
         for tile in 0..tiles {
             let words = stride * tile / tiles..stride * (tile + 1) / tiles;
             let rows = 64 * words.len();

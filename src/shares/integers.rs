@@ -120,10 +120,16 @@ impl Shared {
 }
 
 impl Party {
-    /// `len` copies of a public number of steps.
-    pub fn constant(&self, steps: i128, decimals: u32, len: usize) -> Result<Shared> {
-        let range = Range::in_steps(steps.into(), steps.into(), decimals)?;
-        Shared::new(Secret::new(vec![self.my_part(steps as u128); len]), 128, range)
+    /// `len` copies of a public integer.
+    pub fn constant(&self, value: i128, len: usize) -> Result<Shared> {
+        Ok(self.constants(&[value], 0)?.gather(len, |_| 0))
+    }
+
+    /// One or more public numbers, in steps of 10^−decimals.
+    pub fn constants(&self, steps: &[i128], decimals: u32) -> Result<Shared> {
+        let (min, max) = steps.iter().fold((steps[0], steps[0]), |(min, max), &next| (min.min(next), max.max(next)));
+        let shares = secret(steps.iter().map(|&steps| self.my_part(steps as u128)));
+        Shared::new(shares, 128, Range::in_steps(min.into(), max.into(), decimals)?)
     }
 
     /// This side's share of a public number.

@@ -45,7 +45,7 @@ pub(crate) fn ln_range(range: &Range) -> Result<Range> {
         Range,
         "the range {range} has no positive number to take the logarithm of"
     );
-    let positive = range.min_steps().is_positive();
+    let positive = range.is_positive();
     let (least, most) = (if positive { range.min_steps().bits() - 1 } else { 0 }, range.max_steps().bits());
     let bound = |bits: usize, slack| BigInt::from(steps(bits as f64 * LN_2) - unit(range.decimals()) + slack);
     let logarithms = Range::in_steps(bound(least, -SLACK), bound(most, SLACK), DECIMALS)?;
@@ -66,7 +66,7 @@ impl Party {
         let mut logarithms = Secret::new(Vec::with_capacity(x.len()));
         for shares in x.shares.chunks(CHUNK) {
             let number = self.add_private(&Bits::of_values(shares, bits), 0).await?;
-            let positive = if range.min_steps().is_positive() { None } else { Some(self.any(&number).await?) };
+            let positive = if range.is_positive() { None } else { Some(self.any(&number).await?) };
             logarithms.extend_from_slice(&self.ln_of_bits(number, positive.as_ref(), range, width).await?.shares);
             self.net.progress("ln", logarithms.len(), x.len()).await;
         }

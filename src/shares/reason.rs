@@ -1,4 +1,5 @@
-//! Why something hidden may be opened. Whatever a protocol opens, share or ciphertext, passes [`Reason::record`].
+//! Why something hidden may be opened. Whatever a protocol opens passes [`Reason::record`]: a share, a secure
+//! sum, or a ciphertext under the shared key.
 
 use crate::arith::Nat;
 
@@ -21,6 +22,8 @@ pub(crate) enum Reason {
     IsFrequent,
     /// To a kNN client: its label.
     Label,
+    /// To a federation's server and each organisation: the sum of all their vectors.
+    Sum,
 }
 
 impl Reason {

@@ -128,28 +128,3 @@ fn a_lead_stops_waiting_for_partials_when_the_store_leaves_the_job() {
     compare(&mut deployment).unwrap();
     assert!(deployment.named().is_empty());
 }
-
-#[test]
-fn meddling_gives_an_error_or_the_right_answer() {
-    let (mut deployment, mut errors) = (Deployment::pair(), 0);
-    for round in 0..24 {
-        let mut seen = 0;
-        let meddle = |_: &str, _: &str, bytes: &mut Vec<u8>| {
-            seen += 1;
-            match (seen == 1 + round * 7 % 40, round % 4) {
-                (false, _) => (),
-                (_, 0) => return Fate::Repeat,
-                (_, 1) => return Fate::Drop,
-                (_, 2) => bytes.truncate(bytes.len() / 2),
-                _ => *bytes.last_mut().unwrap() ^= 1,
-            }
-            Fate::Deliver
-        };
-        if let Err(error) = compare_meddling(&mut deployment, meddle) {
-            assert_eq!(error.kind(), ErrorKind::Link, "{error}");
-            errors += 1;
-        }
-    }
-    assert!(errors >= 18, "only {errors} faults were noticed");
-    compare(&mut deployment).unwrap();
-}

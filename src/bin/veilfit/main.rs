@@ -9,6 +9,7 @@ mod dataset;
 mod deployment;
 mod input;
 mod io;
+mod key_folder;
 mod labels;
 mod network;
 mod progress;

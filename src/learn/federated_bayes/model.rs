@@ -12,6 +12,7 @@ use std::sync::Arc;
 
 use super::statistics::{Moments, Statistics, Summary};
 use crate::base::{Result, ensure};
+use crate::learn::scores::{argmax, softmax};
 use crate::learn::{Cell, Column, ColumnKind, Rows, TableSchema};
 
 const VARIANCE_SMOOTHING: f64 = 1e-9;
@@ -117,17 +118,14 @@ impl BayesModel {
 
     /// The likeliest label of each row, as its position among the schema's. A tie goes to the first.
     pub fn predict(&self, rows: &Rows) -> Result<Vec<usize>> {
-        Ok(self.scores(rows)?.map(|scores| best(&scores)).collect())
+        Ok(self.scores(rows)?.map(|scores| argmax(&scores)).collect())
     }
 
     /// For each row in turn, the probability of each of the schema's labels.
     pub fn probabilities(&self, rows: &Rows) -> Result<Vec<f64>> {
-        let normalised = |scores: Vec<f64>| {
-            let top = scores[best(&scores)];
-            let total: f64 = scores.iter().map(|score| (score - top).exp()).sum();
-            scores.into_iter().map(move |score| (score - top).exp() / total)
-        };
-        Ok(self.scores(rows)?.flat_map(normalised).collect())
+        let mut all: Vec<_> = self.scores(rows)?.flatten().collect();
+        all.chunks_mut(self.schema().labels().len()).for_each(softmax);
+        Ok(all)
     }
 
     /// A label without training rows scores −∞.
@@ -156,8 +154,4 @@ impl PartialEq for BayesModel {
     fn eq(&self, other: &Self) -> bool {
         self.statistics == other.statistics
     }
-}
-
-fn best(scores: &[f64]) -> usize {
-    (0..scores.len()).fold(0, |best, label| if scores[label] > scores[best] { label } else { best })
 }

@@ -1,12 +1,12 @@
 //! From the uploads to a column of shared bits for each item.
 //!
-//! Small uploads are opened together, each from a ciphertext of its own, so that many owners cost no more
-//! flights than one.
+//! Small uploads are opened together, so that many owners cost no more flights than one.
 
 use super::schema::{BATCH_VALUES, MAX_ITEMS, Row};
 use crate::base::codec::{decode, encode};
 use crate::base::{Result, ensure};
-use crate::paillier::{Ciphertexts, Shape};
+use crate::learn::uploads::{end_to_end, padded_len, row_starts};
+use crate::paillier::Ciphertexts;
 use crate::protocols::{LeadSide, StoreSide};
 use crate::shares::{Columns, Masked, Party};
 
@@ -24,19 +24,16 @@ impl Loader {
 
     /// Takes a batch of vectors with this many baskets each.
     async fn add(&mut self, party: &mut Party, batch: &Masked, counts: &[usize]) -> Result<()> {
-        let (mut starts, mut end) = (Vec::new(), 0);
-        for &count in counts {
-            ensure!(self.loaded + starts.len() + count <= self.columns.rows(), Format, "a batch has too many baskets");
-            starts.extend((0..count).map(|basket| end + basket * self.row.values));
-            end += (count * self.row.values).next_multiple_of(batch.packing.slots);
-        }
+        let baskets: usize = counts.iter().sum();
+        ensure!(self.loaded + baskets <= self.columns.rows(), Format, "a batch has too many baskets");
+        let (starts, end) = row_starts(counts, self.row.values, batch.packing);
         ensure!((end, &self.row.range()?) == (batch.len, &batch.range), Format, "a batch is not made of baskets");
         let planes = party.unmask_bits(batch).await?;
         for item in 0..self.row.items {
             let (value, bit) = self.row.place_of(item);
             self.columns.fill(item, self.loaded, &planes[bit], starts.iter().map(|start| start + value));
         }
-        self.loaded += starts.len();
+        self.loaded += baskets;
         party.net.progress("load", self.loaded, self.columns.rows()).await;
         Ok(())
     }
@@ -48,10 +45,8 @@ impl StoreSide {
         self.party.send(encode(|writer| _ = writer.size(row.items).size(baskets))).await?;
         let (mut loader, mut rest) = (Loader::new(row, baskets), vectors);
         while let [first, others @ ..] = rest {
-            let (key, packing) = (first.key(), first.packing());
-            let padded = |vector: &Ciphertexts| vector.len().next_multiple_of(packing.slots);
-            let (mut len, mut joined) = (padded(first), 1);
-            for more in others.iter().map(padded) {
+            let (mut len, mut joined) = (padded_len(first), 1);
+            for more in others.iter().map(padded_len) {
                 if len + more > BATCH_VALUES {
                     break;
                 }
@@ -63,10 +58,7 @@ impl StoreSide {
             let counts: Vec<_> = batch.iter().map(|vector| vector.len() / row.values).collect();
             let message = encode(|writer| _ = counts.iter().fold(writer.size(joined), |writer, &n| writer.size(n)));
             self.party.send(message).await?;
-            let residues = key.mod_n2().concat(&batch.iter().map(Ciphertexts::residues).collect::<Vec<_>>());
-            let batch =
-                Ciphertexts::computed(Shape { packing, ..Shape::single(key, row.range()?, len) }, vec![residues])?;
-            let masked = self.mask(&batch, row.range()?).await?;
+            let masked = self.mask(&end_to_end(batch)?, row.range()?).await?;
             loader.add(&mut self.party, &masked, &counts).await?;
         }
         Ok(loader.columns)

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::base::codec::{Reader, Writer};
 use crate::base::saved::{self, Kind};
-use crate::base::{KeyId, Result, ensure, error};
+use crate::base::{KeyId, Result, ensure, names};
 use crate::learn::uploads::{Layout, RowSchema};
 use crate::paillier::Range;
 
@@ -60,18 +60,10 @@ impl BasketSchema {
     /// Takes 1 to 65,536 item names, and sorts them bytewise.
     pub fn new(items: &[impl AsRef<str>]) -> Result<Self> {
         Row::new(items.len())?;
-        let ill_named = |item: &str| !(1..=MAX_ITEM_BYTES).contains(&item.len()) || item.contains(char::is_control);
-        if let Some(index) = items.iter().position(|item| ill_named(item.as_ref())) {
-            let rule =
-                error!(InvalidArgument, "an item's name is 1 to {MAX_ITEM_BYTES} bytes without control characters");
-            return Err(rule.at(index));
+        for (index, item) in items.iter().enumerate() {
+            names::expect("an item's name", item.as_ref(), MAX_ITEM_BYTES).map_err(|cause| cause.at(index))?;
         }
-        let mut items: Vec<_> = items.iter().map(|item| item.as_ref().to_owned()).collect();
-        items.sort();
-        match items.windows(2).find(|pair| pair[0] == pair[1]) {
-            Some(pair) => Err(error!(InvalidArgument, "the item {:?} is named twice", pair[0])),
-            None => Ok(Self { items: items.into() }),
-        }
+        Ok(Self { items: names::sorted("item", items)?.into() })
     }
 
     /// The item names, sorted.

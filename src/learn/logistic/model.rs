@@ -8,6 +8,7 @@ use super::plan::kept_bits;
 use super::training::subject;
 use super::{Encoding, MODEL_POINT, Trained, expect_usable};
 use crate::base::{Result, ensure, redacted};
+use crate::learn::scores::{argmax, softmax};
 use crate::learn::{Cell, ColumnKind, Rows, TableSchema};
 use crate::protocols::Owner;
 use crate::shares::{LIMB_BITS, LIMBS, Secret, secret};
@@ -138,19 +139,14 @@ impl LogisticModel {
         for row in all.chunks_mut(self.schema.labels().len()) {
             // Through ln σ, so that a row to which every classifier says no still has a favourite.
             row.iter_mut().for_each(|score| *score = score.min(0.0) - (-score.abs()).exp().ln_1p());
-            let best = row.iter().copied().fold(f64::MIN, f64::max);
-            row.iter_mut().for_each(|ln| *ln = (*ln - best).exp());
-            let sum: f64 = row.iter().sum();
-            row.iter_mut().for_each(|weight| *weight /= sum);
+            softmax(row);
         }
         Ok(all)
     }
 
     /// Each row's likeliest label, as a place in [`TableSchema::labels`]. A tie goes to the first.
     pub fn predict(&self, rows: &Rows) -> Result<Vec<usize>> {
-        let best =
-            |row: &[f64]| (1..row.len()).fold(0, |best, label| if row[label] > row[best] { label } else { best });
-        Ok(self.scores(rows)?.chunks(self.schema.labels().len()).map(best).collect())
+        Ok(self.scores(rows)?.chunks(self.schema.labels().len()).map(argmax).collect())
     }
 
     /// For each row in turn, the score of each label. The first of two has minus the second's.

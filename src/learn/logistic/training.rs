@@ -9,8 +9,9 @@ use crate::base::codec::{Reader, Writer, decode, encode};
 use crate::base::saved::{self, Kind};
 use crate::base::{Result, ensure, error};
 use crate::learn::TableSchema;
+use crate::learn::uploads::{end_to_end, row_starts};
 use crate::link::{Role, Task};
-use crate::paillier::{Ciphertexts, MAX_VALUES, PublicKey, Shape};
+use crate::paillier::{Ciphertexts, PublicKey};
 use crate::protocols::{Job, LeadSide, Output, Store, StoreSide, sign_delivery};
 use crate::shares::{LIMBS, Masked, Party, Shared};
 
@@ -97,14 +98,11 @@ impl Run {
         Ok(Self { schema, options, counts, recipients })
     }
 
-    /// The limbs of the model, from the words of all uploads. Each upload starts in a ciphertext of its own.
+    /// The limbs of the model, from the words of all uploads.
     async fn train(&self, party: &mut Party, words: Masked) -> Result<Shared> {
         let encoding = Encoding::of(&self.schema)?;
-        let (plan, mut starts, mut end) = (Plan::new(&encoding, self.rows(), &self.options)?, Vec::new(), 0);
-        for count in &self.counts {
-            starts.extend((end..).step_by(encoding.words).take(*count));
-            end += (count * encoding.words).next_multiple_of(words.packing.slots);
-        }
+        let plan = Plan::new(&encoding, self.rows(), &self.options)?;
+        let (starts, end) = row_starts(&self.counts, encoding.words, words.packing);
         ensure!((words.len, &words.range) == (end, &encoding.word_range()?), Format, "the rows do not match the run");
         let words = party.unmask_bits(&words).await?;
         let blocks = starts.chunks(plan.block_rows).map(|starts| encoding.block(&words, starts, kept_bits(plan.rows)));
@@ -134,7 +132,7 @@ impl Store {
         let (mut uploads, schema) = (collection.snapshot(self.key())?, collection.schema().clone());
         // The lead sees their lengths. In the ledger's order it could tell whose each is.
         uploads.sort_by_key(|upload| upload.count);
-        let words = end_to_end(&Vec::from_iter(uploads.iter().map(|upload| &upload.vectors[0])))?;
+        let words = end_to_end(&Vec::from_iter(uploads.iter().map(|upload| upload.vectors[0].clone())))?;
         let (subject, counts) = (subject(&schema, run), uploads.iter().map(|upload| upload.count).collect());
         let run = Run { schema, options: *options, counts, recipients };
         Plan::new(&Encoding::of(&run.schema)?, run.rows(), options)?;
@@ -147,17 +145,6 @@ impl Store {
             Ok(EncryptedLogisticModel { rows: run.rows(), schema: run.schema, limbs, deliveries })
         })
     }
-}
-
-/// One vector under the shared key, so that any number of uploads is opened in the same messages. The unused
-/// slots at the end of each become values of 0.
-fn end_to_end(vectors: &[&Ciphertexts]) -> Result<Ciphertexts> {
-    let (first, halves) = (vectors[0], Vec::from_iter(vectors.iter().map(|vector| vector.residues())));
-    let (key, packing) = (first.key(), first.packing());
-    let len = vectors.iter().map(|vector| vector.len().next_multiple_of(packing.slots)).sum();
-    ensure!(len <= MAX_VALUES, Range, "{} uploads are too many; owners should make fewer, longer ones", vectors.len());
-    let shape = Shape { packing, ..Shape::single(key, first.range().clone(), len) };
-    Ciphertexts::computed(shape, vec![key.mod_n2().concat(&halves)])
 }
 
 impl StoreSide {

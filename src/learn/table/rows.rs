@@ -159,7 +159,7 @@ impl Rows {
 
 /// `cause`, said of the cell in a row counted from 0.
 fn in_cell(row: usize, column: &str, cause: &Error) -> Error {
-    Error::new(cause.kind(), format!("row {}, column {column:?}: {cause}", row + 1)).at(row)
+    cause.within(&format!("row {}, column {column:?}", row + 1)).at(row)
 }
 
 /// Grows a vector by hand, since one that grows by itself frees its old memory unwiped.

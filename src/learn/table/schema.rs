@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{Column, expect_name};
 use crate::base::codec::{Reader, Writer, encode};
 use crate::base::saved::{self, Kind};
-use crate::base::{KeyId, Result, ensure};
+use crate::base::{KeyId, Result, ensure, names};
 
 /// The most columns in a table, the label aside.
 pub const MAX_COLUMNS: usize = 1 << 16;
@@ -30,17 +30,15 @@ impl TableSchema {
         for (count, limit, what) in [(columns.len(), MAX_COLUMNS, "columns"), (labels.len(), MAX_LABELS, "labels")] {
             ensure!((1..=limit).contains(&count), InvalidArgument, "a table has 1 to {limit} {what}, not {count}");
         }
-        let mut names = HashSet::new();
+        let mut seen = HashSet::new();
         for name in columns.iter().map(Column::name) {
-            ensure!(names.insert(name), InvalidArgument, "the column {name:?} is named twice");
+            ensure!(seen.insert(name), InvalidArgument, "the column {name:?} is named twice");
         }
-        let mut labels: Vec<_> = labels.iter().map(|label| label.as_ref().to_owned()).collect();
-        labels.sort();
-        for (place, label) in labels.iter().enumerate() {
+        for label in labels.iter().map(AsRef::as_ref) {
             expect_name("a label", label)?;
             ensure!(!label.contains(char::is_control), InvalidArgument, "the label {label:?} has a control character");
-            ensure!(place == 0 || labels[place - 1] != *label, InvalidArgument, "the label {label:?} is named twice");
         }
+        let labels = names::sorted("label", labels)?;
         let schema = Self { columns: columns.into(), labels: labels.into(), digest: [0; 32] };
         Ok(Self {
             digest: blake3::derive_key("veilfit table schema", &encode(|writer| schema.write(writer))),

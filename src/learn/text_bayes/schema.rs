@@ -6,7 +6,7 @@ use super::features::MAX_BUCKETS;
 use super::{Documents, TextFeatures};
 use crate::base::codec::{Reader, Writer, encode};
 use crate::base::saved::{self, Kind};
-use crate::base::{KeyId, Result, ensure, error};
+use crate::base::{KeyId, Result, ensure, error, names};
 use crate::paillier::{MAX_VALUES, Packing, PublicKey, Range};
 
 const MAX_CLASSES: usize = 1024;
@@ -82,17 +82,8 @@ impl TextSchema {
     /// may be up to 2⁴⁸; a smaller one makes uploads shorter and training faster.
     pub fn new(classes: &[impl AsRef<str>], features: &TextFeatures, max_uploads: u64, max_count: u64) -> Result<Self> {
         Table::new(classes.len(), features.buckets())?;
-        let mut classes: Vec<_> = classes.iter().map(|class| class.as_ref().to_owned()).collect();
-        classes.sort();
-        for (place, class) in classes.iter().enumerate() {
-            let well_named = (1..=MAX_CLASS_BYTES).contains(&class.len()) && !class.contains(char::is_control);
-            ensure!(
-                well_named,
-                InvalidArgument,
-                "a class name is 1 to {MAX_CLASS_BYTES} bytes without control characters"
-            );
-            ensure!(place == 0 || classes[place - 1] != *class, InvalidArgument, "the class {class:?} is named twice");
-        }
+        classes.iter().try_for_each(|class| names::expect("a class name", class.as_ref(), MAX_CLASS_BYTES))?;
+        let classes = names::sorted("class", classes)?;
         let bounded = (1..=MAX_TOTAL).contains(&max_uploads.saturating_mul(max_count));
         ensure!(bounded, InvalidArgument, "the most uploads times the greatest count must be from 1 to 2⁴⁸");
         let schema =

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::base::codec::{Reader, Writer, decode};
 use crate::base::saved::Kind;
-use crate::base::{KeyId, Result, ensure, error};
+use crate::base::{KeyId, Result, ensure, error, names};
 use crate::link::signed::{self, Signed};
 use crate::link::{Role, Roster};
 use crate::protocols::Owner;
@@ -22,8 +22,7 @@ pub struct UploadId {
 
 impl UploadId {
     fn new(owner: &str, id: &str) -> Result<Self> {
-        let well_named = (1..=MAX_ID_BYTES).contains(&id.len()) && !id.contains(char::is_control);
-        ensure!(well_named, InvalidArgument, "an upload's id is 1 to {MAX_ID_BYTES} bytes without control characters");
+        names::expect("an upload's id", id, MAX_ID_BYTES)?;
         Ok(Self { owner: owner.to_owned(), id: id.to_owned() })
     }
 

@@ -10,6 +10,7 @@ use crate::arith::Nat;
 use crate::base::codec::{Writer, decode, encode};
 use crate::base::{Result, Rng, error};
 use crate::paillier::{Plaintexts, Range};
+use crate::shares::Reason;
 
 /// About how much of a vector goes in one message.
 const PART_BYTES: usize = 1 << 19;
@@ -59,6 +60,7 @@ impl Slots {
     }
 
     pub fn finish(&self, sums: Vec<Nat>) -> Result<Plaintexts> {
+        Reason::Sum.record(sums.iter().cloned());
         Plaintexts::from_offsets(&self.range, sums)
             .map_err(|_| error!(Range, "the sum is outside its range, so some party did not follow the protocol"))
     }

@@ -9,11 +9,11 @@ use super::masks::Stream;
 use super::{Federation, Organisation, Terms};
 use crate::arith::Nat;
 use crate::base::codec::{Writer, decode, encode};
-use crate::base::{Error, Result, Rng, error};
+use crate::base::{Result, Rng, error};
+use crate::link::signed::SIGNATURE_BYTES;
 use crate::paillier::PublicKey;
 
 const PURPOSE: &str = "secure sum: seed";
-const SIGNATURE_BYTES: usize = 64;
 /// Random bits beyond N's, so that a seed is uniform modulo N to within 2⁻¹²⁸.
 const SPARE_BITS: usize = 128;
 
@@ -93,7 +93,7 @@ impl Run {
         key.checked(&ciphertexts).map_err(|cause| {
             let invalid = seeds.iter().find(|seed| key.checked(std::slice::from_ref(&seed.ciphertext)).is_err());
             let name = &self.federation.members()[invalid.expect("a batch fails by one of its own").sender].name;
-            Error::new(cause.kind(), format!("the seed from {name} is invalid: {cause}")).by(name)
+            cause.within(&format!("the seed from {name} is invalid")).by(name)
         })?;
         Ok(recipient.key.decrypt_integers(&ciphertexts))
     }

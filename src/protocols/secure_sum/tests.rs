@@ -107,9 +107,8 @@ fn a_signed_seed_may_be_any_plaintext_but_must_be_a_ciphertext() {
 
 /// A real run in which the server, c, d and e pool all they hold against a and b.
 ///
-/// It gives what is left of the messages of a and b once every mask that the coalition knows is taken off, and,
-/// for the test alone, the stream that a shares with b.
-fn view_of_the_coalition(inputs: &[Vec<i64>], slots: &Slots) -> ([Nat; 2], Nat) {
+/// It gives what is left of the messages of a and b once every mask that the coalition knows is taken off.
+fn view_of_the_coalition(inputs: &[Vec<i64>], slots: &Slots) -> [Nat; 2] {
     enum Held {
         Masks(Masks),
         Messages(Vec<Vec<u8>>),
@@ -158,9 +157,14 @@ fn view_of_the_coalition(inputs: &[Vec<i64>], slots: &Slots) -> ([Nat; 2], Nat) 
     }
     assert_eq!((with_a.len(), with_b.len()), (3, 3));
     // A colluder's side of a stream has the opposite sign, so applying it takes the mask off.
-    let left = [(0, with_a), (1, with_b)].map(|(at, known)| Masks(known).hide(slots.read(&messages[at], len).unwrap()));
-    let secret = left[0].wrapping_sub(&slots.pack(values(&inputs[0]).offsets()));
-    (left, secret)
+    [(0, with_a), (1, with_b)].map(|(at, known)| Masks(known).hide(slots.read(&messages[at], len).unwrap()))
+}
+
+/// χ² has 255 degrees of freedom, and passes 450 less than once in 10¹¹ uniform samples.
+fn looks_uniform(bytes: &[u8]) -> bool {
+    let (mut counts, expected) = ([0f64; 256], bytes.len() as f64 / 256.0);
+    bytes.iter().for_each(|&byte| counts[usize::from(byte)] += 1.0);
+    counts.iter().map(|count| (count - expected).powi(2) / expected).sum::<f64>() < 450.0
 }
 
 #[test]
@@ -176,29 +180,20 @@ fn the_server_and_all_but_two_learn_only_the_sum_of_those_two() {
         ]
     };
 
-    let mut streams = Vec::new();
-    for actual in [0, 0, 50] {
+    let views = [0, 0, 50].map(|actual| {
         let inputs = [&split(actual)[..], &[vec![], vec![], vec![]]].concat();
-        let (left, stream) = view_of_the_coalition(&inputs, &slots);
-        assert!(left[0].wrapping_add(&left[1]).equals(&packed(&pair_sum)).to_bool());
+        let [from_a, from_b] = view_of_the_coalition(&inputs, &slots);
+        assert!(from_a.wrapping_add(&from_b).equals(&packed(&pair_sum)).to_bool());
 
-        // For every split, one value of the unknown stream gives this very view, and only the true split has the true one.
+        // So each split explains both messages by one value of the stream between a and b. The coalition could rule
+        // a split out only if that value were not one to expect of a stream.
         for share in 0..=50 {
-            let [of_a, of_b] = split(share).map(|input| packed(&input));
-            let supposed = left[0].wrapping_sub(&of_a);
-            assert!(of_b.wrapping_sub(&supposed).equals(&left[1]).to_bool());
-            assert_eq!(supposed.equals(&stream).to_bool(), share == actual);
+            let stream = from_a.wrapping_sub(&packed(&split(share)[0]));
+            assert!(looks_uniform(&slots.write(&stream)), "the view of split {actual} rules out split {share}");
         }
-
-        // So the splits are equally likely if the stream is uniform. A slot is a byte: χ² has 255 degrees of
-        // freedom, and passes 450 less than once in 10¹¹ runs.
-        let mut counts = [0f64; 256];
-        slots.write(&left[0]).iter().for_each(|&byte| counts[usize::from(byte)] += 1.0);
-        let expected = LEN as f64 / 256.0;
-        assert!(counts.iter().map(|count| (count - expected).powi(2) / expected).sum::<f64>() < 450.0);
-        streams.push(slots.write(&stream));
-    }
-    assert_ne!(streams[0], streams[1], "a second run on the same inputs has a new stream");
+        slots.write(&from_a)
+    });
+    assert_ne!(views[0], views[1], "a second run on the same inputs has a new stream");
 }
 
 #[test]

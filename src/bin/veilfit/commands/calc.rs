@@ -6,8 +6,9 @@ use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
 use veilfit::{Ciphertexts, PublicKey, Range};
 
-use crate::deployment::{Deployment, PUBLIC_KEY_FILE, STORE, shares_in};
+use crate::deployment::{Deployment, STORE};
 use crate::io::{Access, Io, MAX_KEY_BYTES};
+use crate::key_folder::{PUBLIC_KEY_FILE, shares_in};
 use crate::network::{Network, Running};
 use crate::progress::Progress;
 
@@ -86,8 +87,7 @@ impl Calc {
 
     /// Without the flags, the 0 that stands for "no logarithm" could be taken for ln 1.
     fn expect_place_for_flags(&self, range: &Range) -> Result<()> {
-        let (file, min) = (self.operands[0].display(), range.min());
-        let all_positive = !min.starts_with('-') && min.contains(|digit| ('1'..='9').contains(&digit));
+        let (file, all_positive) = (self.operands[0].display(), range.is_positive());
         ensure!(
             all_positive || self.was_positive.is_some(),
             "{file}: its range, {range}, includes numbers with no logarithm; give --was-positive FILE for flags that \

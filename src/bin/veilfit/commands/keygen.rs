@@ -4,9 +4,11 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
+use veilfit::MAX_HOLDERS;
 
-use crate::deployment::{KeySize, MAX_SHARES, PUBLIC_KEY_FILE, SECRET_KEY_FILE, expect_no_key_in, share_file};
+use crate::deployment::KeySize;
 use crate::io::{Access, Io};
+use crate::key_folder::{PUBLIC_KEY_FILE, SECRET_KEY_FILE, expect_no_key_in, share_file};
 
 /// Make a key and split it into shares
 #[derive(Args)]
@@ -32,8 +34,8 @@ impl Keygen {
         let Self { out, threshold, shares, .. } = self;
         // The library checks this too, but only once there is a key to split.
         ensure!(
-            (2..=*shares).contains(threshold) && *shares <= MAX_SHARES,
-            "a key is split k of n with 2 ≤ k ≤ n ≤ {MAX_SHARES}, not {threshold} of {shares}"
+            (2..=*shares).contains(threshold) && *shares <= MAX_HOLDERS,
+            "a key is split k of n with 2 ≤ k ≤ n ≤ {MAX_HOLDERS}, not {threshold} of {shares}"
         );
         expect_no_key_in(out)?;
         std::fs::create_dir_all(out).with_context(|| out.display().to_string())?;

@@ -8,9 +8,9 @@ use veilfit::{Ciphertexts, PublicKey, SecretKey};
 use zeroize::Zeroizing;
 
 use super::encrypt::Bounds;
-use crate::deployment::{PUBLIC_KEY_FILE, SECRET_KEY_FILE, expect_no_key_in};
 use crate::input::json_text;
 use crate::io::{Access, Io, MAX_KEY_BYTES, MAX_VECTOR_BYTES};
+use crate::key_folder::{PUBLIC_KEY_FILE, SECRET_KEY_FILE, expect_no_key_in};
 use crate::progress::Progress;
 
 /// Turn a key of python-paillier or javallier into ours

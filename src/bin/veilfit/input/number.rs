@@ -97,17 +97,6 @@ impl Notation {
                 ensure!(sure, "the number could be a fraction or thousands; give --decimal-mark point or comma");
             }
         }
-        let kept = text.chars().filter(|&c| c != grouping && !GROUPING.contains(c));
-        Ok(kept
-            .map(|c| {
-                if c == decimal {
-                    '.'
-                } else if c == '−' {
-                    '-'
-                } else {
-                    c
-                }
-            })
-            .collect())
+        Ok(text.replace(|c| c == grouping || GROUPING.contains(c), "").replace(decimal, ".").replace('−', "-"))
     }
 }
