@@ -727,15 +727,6 @@ veilfit_error *veilfit_secret_key_load(const uint8_t *bytes, size_t len, veilfit
 void veilfit_secret_key_free(veilfit_secret_key *key);
 
 /**
- * From N and g as big-endian integers. A modulus that is visibly not a product of two large primes is refused.
- */
-veilfit_error *veilfit_public_key_from_parts(const uint8_t *modulus,
-                                             size_t modulus_len,
-                                             const uint8_t *generator,
-                                             size_t generator_len,
-                                             veilfit_public_key **out);
-
-/**
  * The 32-byte fingerprint that everything made under this key carries.
  */
 veilfit_error *veilfit_public_key_id(const veilfit_public_key *key, veilfit_bytes **out);
@@ -1240,6 +1231,9 @@ veilfit_error *veilfit_task_receive(veilfit_task *task, const char *peer, const 
 
 /**
  * Says that `peer` cannot be reached. The task goes on without it if it can.
+ *
+ * This discards the peer's unread messages, which may say why it left. So pass on all that it sent, and call
+ * this only after `VEILFIT_EVENT_WAITING`, not when a send fails.
  */
 veilfit_error *veilfit_task_peer_gone(veilfit_task *task, const char *peer);
 
@@ -1707,6 +1701,18 @@ veilfit_error *veilfit_owner_text_labels(const veilfit_owner *owner,
                                          size_t answer_len,
                                          size_t *out,
                                          size_t count);
+
+/**
+ * As `veilfit_owner_text_labels`, by name. `schema` must be the query's. One with another number of classes is
+ * refused; the asker can check no more, since only the store can read a query.
+ */
+veilfit_error *veilfit_owner_text_label_names(const veilfit_owner *owner,
+                                              const veilfit_text_schema *schema,
+                                              const uint8_t *query,
+                                              size_t query_len,
+                                              const uint8_t *answer,
+                                              size_t answer_len,
+                                              veilfit_strings **out);
 
 /**
  * Makes a key of 2048, 3072 or 4096 bits that one party keeps whole, such as an organisation's. It needs no
@@ -2503,7 +2509,8 @@ void veilfit_encrypted_logistic_model_free(veilfit_encrypted_logistic_model *mod
 
 /**
  * The model in a delivery, if the store signed it for this owner, schema and run. It fails with
- * `VEILFIT_ERROR_NOT_CONVERGED` if training stopped short of the optimum.
+ * `VEILFIT_ERROR_NOT_CONVERGED` if training stopped short of the optimum, and with `VEILFIT_ERROR_RANGE` if a
+ * column varies too little in the training rows for its range.
  */
 veilfit_error *veilfit_owner_logistic_model(const veilfit_owner *owner,
                                             const veilfit_table_schema *schema,
@@ -2576,7 +2583,8 @@ veilfit_error *veilfit_store_classify_logistic(const veilfit_store *store,
 
 /**
  * Writes the label of each of the query's `count` rows, as a place in `veilfit_table_schema_labels`. It fails
- * with `VEILFIT_ERROR_NOT_CONVERGED` if the model's training stopped short of the optimum.
+ * with `VEILFIT_ERROR_NOT_CONVERGED` if the model's training stopped short of the optimum, and with
+ * `VEILFIT_ERROR_RANGE` if a column varies too little in the training rows for its range.
  */
 veilfit_error *veilfit_owner_logistic_labels(const veilfit_owner *owner,
                                              const uint8_t *query,
@@ -2585,6 +2593,18 @@ veilfit_error *veilfit_owner_logistic_labels(const veilfit_owner *owner,
                                              size_t answer_len,
                                              size_t *out,
                                              size_t count);
+
+/**
+ * As `veilfit_owner_logistic_labels`, by name. `schema` must be the query's. One with another number of labels is
+ * refused; the asker can check no more, since only the store can read a query.
+ */
+veilfit_error *veilfit_owner_logistic_label_names(const veilfit_owner *owner,
+                                                  const veilfit_table_schema *schema,
+                                                  const uint8_t *query,
+                                                  size_t query_len,
+                                                  const uint8_t *answer,
+                                                  size_t answer_len,
+                                                  veilfit_strings **out);
 
 #ifdef __cplusplus
 }  // extern "C"

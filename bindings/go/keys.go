@@ -86,17 +86,6 @@ func (PublicKey) free(p *C.veilfit_public_key) { C.veilfit_public_key_free(p) }
 // Close frees it.
 func (k *PublicKey) Close() error { return closeObject(k) }
 
-// NewPublicKey makes a key from N and g. A modulus that is visibly not a product of two large primes is refused.
-func NewPublicKey(modulus, generator *big.Int) (*PublicKey, error) {
-	if modulus == nil || generator == nil || modulus.Sign() < 0 || generator.Sign() < 0 {
-		return nil, errorf(ErrInvalidArgument, "the modulus or the generator is nil or negative")
-	}
-	n, g := modulus.Bytes(), generator.Bytes()
-	return create[PublicKey](func(c *call, out **C.veilfit_public_key) status {
-		return C.veilfit_public_key_from_parts(bytesOf(n), length(n), bytesOf(g), length(g), out)
-	})
-}
-
 // ID is the 32-byte fingerprint that everything made under this key carries.
 func (k *PublicKey) ID() ([]byte, error) {
 	return getBytes(func(c *call, out **C.veilfit_bytes) status {

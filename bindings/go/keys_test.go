@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding"
 	"encoding/gob"
+	"math/big"
 	"testing"
 	"time"
 
@@ -12,7 +13,9 @@ import (
 )
 
 func TestKeyIdentity(t *testing.T) {
-	again := must(veilfit.NewPublicKey(must(key.Modulus()), must(key.Generator())))
+	again := must(veilfit.LoadPublicKey(must(key.MarshalBinary())))
+	equal(t, must(again.Modulus()).BitLen(), 2048)
+	equal(t, big.Jacobi(must(again.Generator()), must(key.Modulus())), 1)
 	equal(t, must(again.ID()), must(key.ID()))
 	equal(t, must(again.Bits()), 2048)
 	equal(t, decrypt(must(again.Encrypt(plain(20))).Add(encrypt(22))), []int64{42})

@@ -174,19 +174,12 @@ func (s *Store) ClassifyLogistic(model *EncryptedLogisticModel, query []byte) (*
 	})
 }
 
-// LogisticLabels opens the answer to a query of count rows under schema, and gives each one's label. It fails with
-// [ErrNotConverged] if the model's training stopped short of the optimum.
-func (o *Owner) LogisticLabels(schema *TableSchema, query, answer []byte, count int) ([]string, error) {
-	if count < 0 || count > MaxValues {
-		return nil, errorf(ErrInvalidArgument, "a query cannot have %d rows", count)
-	}
-	labels, err := schema.Labels()
-	if err != nil {
-		return nil, err
-	}
-	return fillLabels(labels, count, func(c *call, out *C.size_t, count C.size_t) status {
-		return C.veilfit_owner_logistic_labels(use(c, o), bytesOf(query), length(query), bytesOf(answer),
-			length(answer), out, count)
+// LogisticLabels opens the answer to a query, and gives each row's label. The schema must be the query's: only its
+// number of labels can be checked. It fails if the model's training did, as [Owner.LogisticModel] does.
+func (o *Owner) LogisticLabels(schema *TableSchema, query, answer []byte) ([]string, error) {
+	return getStrings(func(c *call, out **C.veilfit_strings) status {
+		return C.veilfit_owner_logistic_label_names(use(c, o), use(c, schema), bytesOf(query), length(query),
+			bytesOf(answer), length(answer), out)
 	})
 }
 
@@ -201,7 +194,8 @@ func (LogisticModel) free(p *C.veilfit_logistic_model) { C.veilfit_logistic_mode
 func (m *LogisticModel) Close() error { return closeObject(m) }
 
 // LogisticModel opens a delivery, if the store signed it for this owner, schema and run. It fails with
-// [ErrNotConverged] if training stopped short of the optimum.
+// [ErrNotConverged] if training stopped short of the optimum, and with [ErrRange] if a column varies too little in
+// the training rows for its range.
 func (o *Owner) LogisticModel(schema *TableSchema, run string, delivery []byte) (*LogisticModel, error) {
 	return create[LogisticModel](func(c *call, out **C.veilfit_logistic_model) status {
 		return C.veilfit_owner_logistic_model(use(c, o), use(c, schema), c.text(run), bytesOf(delivery),

@@ -43,7 +43,7 @@ func TestLogisticRegression(t *testing.T) {
 
 	query := must(d.ann.LogisticQuery(asked))
 	answer := must(run(d, must(d.store.ClassifyLogistic(kept, query))))
-	equal(t, must(d.ann.LogisticLabels(schema, query, answer, 2)), []string{"ill", "well"})
+	equal(t, must(d.ann.LogisticLabels(schema, query, answer)), []string{"ill", "well"})
 
 	settings.Iterations = 1
 	early := must(run(d, must(d.store.TrainLogistic(feverCollection(d), settings))))

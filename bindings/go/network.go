@@ -1,6 +1,7 @@
 package veilfit
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -14,7 +15,8 @@ import (
 // two tasks for the later one. Its zero value is ready to use, and its methods may be called while a task runs.
 //
 // On a stream, each message follows its length in 4 bytes, big-endian. Messages are encrypted and authenticated
-// already. A peer whose stream ends, or that has none, is gone.
+// already. A peer whose stream ends, or that has none, is gone. A failed write only stops the sending: the peer's
+// last messages may say why it left, so it is gone when reading fails too.
 type Network struct {
 	// Notify is given each [EventProgress] and [EventFault], on the goroutine of [Task.Run]. If it is nil, faults
 	// are logged as warnings with [log/slog].
@@ -32,6 +34,7 @@ type connection struct {
 	hangUp func() // closes the stream if it can be closed
 	outbox [][]byte
 	unread int   // how many of the inbox's messages are this peer's
+	mute   error // why nothing more can be sent
 	ended  error // why nothing more will arrive
 }
 
@@ -84,7 +87,7 @@ func (n *Network) read(c *connection, stream io.Reader) {
 		message, err := readFrame(stream)
 		n.when(context.Background(), func() bool { return c.unread < maxUnread || c.ended != nil }, func() {
 			if err != nil {
-				n.end(c, err)
+				n.end(c, cmp.Or(c.mute, err))
 			}
 			if ended = c.ended != nil; !ended {
 				n.inbox = append(n.inbox, arrival{from: c, message: message})
@@ -121,11 +124,14 @@ func (n *Network) write(c *connection, stream io.Writer) {
 		_, err := stream.Write(frame)
 		n.update(func() {
 			if err != nil {
-				n.end(c, err)
+				c.mute, c.outbox = err, nil
 			} else if c.ended == nil {
 				c.outbox[0], c.outbox = nil, c.outbox[1:]
 			}
 		})
+		if err != nil {
+			return
+		}
 	}
 }
 
@@ -165,10 +171,10 @@ func (n *Network) finish(ctx context.Context) {
 func (n *Network) send(peer string, message []byte) {
 	frame := append(binary.BigEndian.AppendUint32(nil, uint32(len(message))), message...)
 	n.update(func() {
-		if c := n.connection(peer); c.ended == nil {
-			c.outbox = append(c.outbox, frame)
-		} else {
+		if c := n.connection(peer); c.ended != nil {
 			n.reportGone(c)
+		} else if c.mute == nil {
+			c.outbox = append(c.outbox, frame)
 		}
 	})
 }

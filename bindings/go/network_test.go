@@ -61,10 +61,6 @@ func TestJobSurvivesANode(t *testing.T) {
 
 func TestBrokenStreamsNameThePeerAndTheCause(t *testing.T) {
 	broken := errors.New("the cable is cut")
-	silent, _ := io.Pipe()
-	defer silent.Close()
-	unwritable, writer := io.Pipe()
-	unwritable.CloseWithError(broken)
 	tooLong := binary.BigEndian.AppendUint32(nil, veilfit.MaxMessageBytes+1)
 
 	d := deploy(t)
@@ -74,7 +70,6 @@ func TestBrokenStreamsNameThePeerAndTheCause(t *testing.T) {
 	}{
 		{nil, "no stream"},
 		{stream{iotest.ErrReader(broken), io.Discard}, broken.Error()},
-		{stream{silent, writer}, broken.Error()},
 		{stream{bytes.NewReader(tooLong), io.Discard}, "1048577 bytes"},
 		{stream{strings.NewReader("\x00\x00\x00\x09short"), io.Discard}, "unexpected EOF"},
 	} {
@@ -88,6 +83,30 @@ func TestBrokenStreamsNameThePeerAndTheCause(t *testing.T) {
 			t.Errorf("%q does not mention %q", err, c.cause)
 		}
 	}
+}
+
+// lastWrite is a stream whose first write arrives, but fails.
+type lastWrite struct{ net.Conn }
+
+func (l lastWrite) Write(frame []byte) (int, error) {
+	l.Conn.Write(frame)
+	return 0, errors.New("the cable is cut")
+}
+
+func TestReadingGoesOnAfterAWriteFails(t *testing.T) {
+	d, strangers := deploy(t), deploy(t).serve(t)
+	left, right := net.Pipe()
+	d.networks["store"].Attach("lead", lastWrite{left})
+	strangers.networks["lead"].Attach("store", right)
+	equal(t, fails(t, failure(square(d, 1)), veilfit.ErrLink).Party, "lead")
+
+	left, right = net.Pipe()
+	d.networks["store"].Attach("lead", lastWrite{left})
+	go func() {
+		right.Read(make([]byte, veilfit.MaxMessageBytes))
+		right.Close()
+	}()
+	equal(t, fails(t, failure(square(d, 1)), veilfit.ErrPeerGone).Party, "lead")
 }
 
 func TestPeerComesBack(t *testing.T) {
@@ -179,6 +198,21 @@ func TestWaitingTaskIsStopped(t *testing.T) {
 	outcome = stuck(t.Context())
 	d.networks["store"].Close()
 	fails(t, failure(outcome()), veilfit.ErrClosed)
+}
+
+func TestCloseStopsRun(t *testing.T) {
+	d, x := deploy(t), encrypt(6)
+	left, right := net.Pipe()
+	d.networks["store"].Attach("lead", left)
+	task := must(d.store.Multiply(x, x))
+	outcome := background(t.Context(), task, d.networks["store"])
+	must(right.Read(make([]byte, 1)))
+	time.Sleep(50 * time.Millisecond) // for Run to reach its wait
+	task.Close()
+	fails(t, failure(outcome()), veilfit.ErrClosed)
+
+	connect(d.networks, "lead", "store")
+	equal(t, decrypt(square(d.serve(t), 6)), []int64{36})
 }
 
 func TestOwnEventLoop(t *testing.T) {

@@ -117,7 +117,6 @@ func TestBadArguments(t *testing.T) {
 		failure(veilfit.ParseRange("0", "1", -1)),
 		failure(veilfit.Tokenise("\xff")),
 		failure(veilfit.HashedFeatures(-1)),
-		failure(veilfit.NewPublicKey(nil, nil)),
 		failure(veilfit.GenerateSecretKey(t.Context(), 1024)),
 		failure(secret.Split(2, -1)),
 		failure(secret.Split(2, math.MaxInt)),

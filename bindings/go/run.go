@@ -10,12 +10,19 @@ import (
 // the task's last messages to be written.
 //
 // When ctx ends, Run stops at the next event and returns [context.Cause]. That is how a serving task is stopped,
-// and the only time-out: a peer that hangs with its stream open looks like a slow one.
+// and the only time-out: a peer that hangs with its stream open looks like a slow one. [Task.Close] stops Run too,
+// with [ErrClosed].
 func (t *Task[T]) Run(ctx context.Context, network *Network) (result T, err error) {
 	defer t.Close()
 	if t == nil || network == nil {
 		return result, errorf(ErrInvalidArgument, "the task or the network is nil")
 	}
+	if t.open == nil {
+		return result, errorf(ErrClosed, "the task was never started")
+	}
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	defer context.AfterFunc(t.open, func() { cancel(errorf(ErrClosed, "the task is closed")) })()
 	if err := network.begin(); err != nil {
 		return result, err
 	}
@@ -37,7 +44,7 @@ func (t *Task[T]) Run(ctx context.Context, network *Network) (result T, err erro
 			if err != nil {
 				return result, err
 			}
-			if refusal := t.accept(next); refusal != nil {
+			if refusal := t.accept(next); refusal != nil && refusal.Code != ErrClosed {
 				network.notify(Event{Kind: EventFault, Fault: refusal})
 			}
 		default:

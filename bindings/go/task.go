@@ -3,7 +3,10 @@ package veilfit
 // #include <veilfit.h>
 import "C"
 
-import "sync"
+import (
+	"context"
+	"sync"
+)
 
 // An EventKind says what a task asks of its host, or tells it.
 type EventKind int
@@ -39,6 +42,9 @@ type Task[T any] struct {
 	take func(*rawTask) (T, error)
 	// An event points into the task until the next one is asked for.
 	copying sync.Mutex
+	// Close ends open, which wakes Run.
+	open context.Context
+	end  context.CancelFunc
 }
 
 type rawTask struct{ h *handle[*C.veilfit_task] }
@@ -51,7 +57,8 @@ func start[T any](take func(*rawTask) (T, error), body func(c *call, out **C.vei
 	if err != nil {
 		return nil, err
 	}
-	return &Task[T]{raw: raw, take: take}, nil
+	open, end := context.WithCancel(context.Background())
+	return &Task[T]{raw: raw, take: take, open: open, end: end}, nil
 }
 
 func takeBytes(t *rawTask) ([]byte, error) {
@@ -119,9 +126,11 @@ func (t *Task[T]) Result() (T, error) {
 }
 
 // Close cancels the task if it still runs, which discards the links that it was using, and frees it.
+// A [Task.Run] on another goroutine stops with [ErrClosed].
 func (t *Task[T]) Close() error {
-	if t == nil {
+	if t == nil || t.open == nil {
 		return nil
 	}
+	t.end()
 	return closeObject(t.raw)
 }

@@ -175,17 +175,11 @@ func (s *Store) ClassifyText(model *TextModel, query []byte) (*Task[[]byte], err
 	})
 }
 
-// TextLabels opens the answer to a query of count documents under schema, and gives each one's class name.
-func (o *Owner) TextLabels(schema *TextSchema, query, answer []byte, count int) ([]string, error) {
-	if count < 0 || count > MaxValues {
-		return nil, errorf(ErrInvalidArgument, "a query cannot have %d documents", count)
-	}
-	classes, err := schema.Classes()
-	if err != nil {
-		return nil, err
-	}
-	return fillLabels(classes, count, func(c *call, out *C.size_t, count C.size_t) status {
-		return C.veilfit_owner_text_labels(use(c, o), bytesOf(query), length(query), bytesOf(answer), length(answer),
-			out, count)
+// TextLabels opens the answer to a query, and gives each document's class name. The schema must be the query's: only
+// its number of classes can be checked.
+func (o *Owner) TextLabels(schema *TextSchema, query, answer []byte) ([]string, error) {
+	return getStrings(func(c *call, out **C.veilfit_strings) status {
+		return C.veilfit_owner_text_label_names(use(c, o), use(c, schema), bytesOf(query), length(query),
+			bytesOf(answer), length(answer), out)
 	})
 }

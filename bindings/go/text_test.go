@@ -56,8 +56,7 @@ func TestTextClassifier(t *testing.T) {
 
 	query := must(d.ann.TextQuery(schema, must(veilfit.NewDocuments(features, "free prize", "lunch"))))
 	answer := must(run(d, must(d.store.ClassifyText(model, query))))
-	equal(t, must(d.ann.TextLabels(schema, query, answer, 2)), []string{"spam", "ham"})
-	for _, count := range []int{-1, 1, 1 << 30} {
-		fails(t, failure(d.ann.TextLabels(schema, query, answer, count)), veilfit.ErrInvalidArgument)
-	}
+	equal(t, must(d.ann.TextLabels(schema, query, answer)), []string{"spam", "ham"})
+	other := must(veilfit.NewTextSchema([]string{"eggs", "ham", "spam"}, features, 3, 100))
+	fails(t, failure(d.ann.TextLabels(other, query, answer)), veilfit.ErrInvalidArgument)
 }

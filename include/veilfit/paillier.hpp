@@ -104,10 +104,6 @@ struct Combined {
 /// The key that every party shares.
 struct PublicKey : Handle<veilfit_public_key, veilfit_public_key_free> {
     using Handle::Handle;
-    static PublicKey from_parts(ByteSpan modulus, ByteSpan generator) {
-        return detail::make<PublicKey>(veilfit_public_key_from_parts, modulus.data(), modulus.size(), generator.data(),
-                                       generator.size());
-    }
     static PublicKey from_phe(ByteSpan json) {
         return detail::make<PublicKey>(veilfit_public_key_from_phe, json.data(), json.size());
     }

@@ -99,6 +99,8 @@ struct Task : Handle<veilfit_task, veilfit_task_free> {
     void receive(const std::string &peer, ByteSpan bytes) {
         detail::check(veilfit_task_receive(get(), detail::c_str(peer), bytes.data(), bytes.size()));
     }
+    /// Discards the peer's unread messages, which may say why it left. So pass on all that it sent, and call this
+    /// only after `Waiting`, not when a send fails.
     void peer_gone(const std::string &peer) { detail::check(veilfit_task_peer_gone(get(), detail::c_str(peer))); }
 };
 

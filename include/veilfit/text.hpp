@@ -2,6 +2,8 @@
 #ifndef VEILFIT_TEXT_HPP
 #define VEILFIT_TEXT_HPP
 
+#include <iterator>
+
 #include "protocols.hpp"
 
 namespace veilfit {
@@ -26,6 +28,15 @@ struct TextFeatures : Handle<veilfit_text_features, veilfit_text_features_free> 
     size_t buckets() const { return detail::value<size_t>(veilfit_text_features_buckets, get()); }
 };
 
+namespace detail {
+
+/// Whether a range's texts outlive a step of a loop over it: it yields references, views or pointers.
+template <class Texts, class Text = decltype(*std::begin(std::declval<const Texts &>()))>
+constexpr bool lends_texts = std::is_lvalue_reference_v<Text> || std::is_pointer_v<std::decay_t<Text>> ||
+                             std::is_same_v<std::decay_t<Text>, std::string_view>;
+
+} // namespace detail
+
 /// Documents to upload or to ask about.
 struct Documents : Handle<veilfit_documents, veilfit_documents_free> {
     using Handle::Handle;
@@ -34,6 +45,7 @@ struct Documents : Handle<veilfit_documents, veilfit_documents_free> {
 
     /// Takes a braced list, or any container of strings or string views.
     template <class Texts = std::initializer_list<std::string_view>> void add_texts(const Texts &texts) {
+        static_assert(detail::lends_texts<Texts>, "the range yields temporaries; collect them in a container first");
         std::vector<const char *> starts;
         std::vector<size_t> lens;
         for (std::string_view text : texts) {
@@ -147,6 +159,13 @@ inline TaskOf<Bytes> classify_text(const Store &store, const TextModel &model, B
 inline std::vector<size_t> text_labels(const Owner &owner, ByteSpan query, ByteSpan answer, size_t count) {
     return detail::array<size_t>(count, veilfit_owner_text_labels, owner.get(), query.data(), query.size(),
                                  answer.data(), answer.size());
+}
+
+/// The same by name. `schema` must be the query's: only its number of classes can be checked.
+inline std::vector<std::string> text_label_names(const Owner &owner, const TextSchema &schema, ByteSpan query,
+                                                 ByteSpan answer) {
+    return detail::strings(veilfit_owner_text_label_names, owner.get(), schema.get(), query.data(), query.size(),
+                           answer.data(), answer.size());
 }
 
 } // namespace veilfit

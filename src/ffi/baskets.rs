@@ -1,11 +1,10 @@
 //! Baskets: their schema, an owner's uploads, and the store's collection.
 
 use super::keys::veilfit_public_key;
+use super::lists::{listed, names_of, offer_name};
 use super::prelude::*;
 use super::protocols::veilfit_owner;
 use super::roster::veilfit_roster;
-use super::text_bayes::{names_of, offer_name};
-use crate::base::{Result, error};
 use crate::{BasketCollection, BasketSchema, Baskets, UploadId};
 
 /// The public list of items.
@@ -28,11 +27,6 @@ handle!(veilfit_baskets: Baskets);
 /// Threads: any number may read it at once; a call that changes it must have it alone.
 pub struct veilfit_basket_collection;
 handle!(veilfit_basket_collection: BasketCollection);
-
-/// What was found at `index` of a list.
-pub(super) fn listed<T>(found: Option<T>, index: usize) -> Result<T> {
-    found.ok_or_else(|| error!(InvalidArgument, "the index {index} is past the end"))
-}
 
 /// Takes 1 to 65,536 item names of 1 to 1024 bytes each, and sorts them bytewise.
 #[unsafe(no_mangle)]

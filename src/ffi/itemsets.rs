@@ -1,7 +1,8 @@
 //! Frequent itemsets: the store's run, the recipient's supports, and association rules.
 
-use super::baskets::{listed, veilfit_basket_collection, veilfit_basket_schema};
+use super::baskets::{veilfit_basket_collection, veilfit_basket_schema};
 use super::keys::veilfit_public_key;
+use super::lists::listed;
 use super::prelude::*;
 use super::protocols::{veilfit_owner, veilfit_store};
 use crate::base::ensure;

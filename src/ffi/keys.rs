@@ -100,18 +100,6 @@ pub unsafe extern "C" fn veilfit_secret_key_free(key: *mut veilfit_secret_key) {
     free(key)
 }
 
-/// From N and g as big-endian integers. A modulus that is visibly not a product of two large primes is refused.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn veilfit_public_key_from_parts(
-    modulus: *const u8,
-    modulus_len: usize,
-    generator: *const u8,
-    generator_len: usize,
-    out: *mut *mut veilfit_public_key,
-) -> *mut veilfit_error {
-    give(out, || PublicKey::from_parts(slice!(modulus, modulus_len), slice!(generator, generator_len)))
-}
-
 /// The 32-byte fingerprint that everything made under this key carries.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn veilfit_public_key_id(

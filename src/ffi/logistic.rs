@@ -2,11 +2,11 @@
 
 use super::guard::counted_text;
 use super::keys::veilfit_public_key;
+use super::lists::{names_of, offer_name};
 use super::prelude::*;
 use super::protocols::{veilfit_owner, veilfit_store};
 use super::roster::veilfit_roster;
 use super::table::{veilfit_rows, veilfit_table_schema};
-use super::text_bayes::{names_of, offer_name};
 use crate::{EncryptedLogisticModel, LogisticCollection, LogisticModel, LogisticOptions, UploadId};
 
 /// The store's uploads of rows, each under its owner's key. A change that fails leaves it as it was.
@@ -217,7 +217,8 @@ pub unsafe extern "C" fn veilfit_encrypted_logistic_model_free(model: *mut veilf
 }
 
 /// The model in a delivery, if the store signed it for this owner, schema and run. It fails with
-/// `VEILFIT_ERROR_NOT_CONVERGED` if training stopped short of the optimum.
+/// `VEILFIT_ERROR_NOT_CONVERGED` if training stopped short of the optimum, and with `VEILFIT_ERROR_RANGE` if a
+/// column varies too little in the training rows for its range.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn veilfit_owner_logistic_model(
     owner: *const veilfit_owner,
@@ -329,7 +330,8 @@ pub unsafe extern "C" fn veilfit_store_classify_logistic(
 }
 
 /// Writes the label of each of the query's `count` rows, as a place in `veilfit_table_schema_labels`. It fails
-/// with `VEILFIT_ERROR_NOT_CONVERGED` if the model's training stopped short of the optimum.
+/// with `VEILFIT_ERROR_NOT_CONVERGED` if the model's training stopped short of the optimum, and with
+/// `VEILFIT_ERROR_RANGE` if a column varies too little in the training rows for its range.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn veilfit_owner_logistic_labels(
     owner: *const veilfit_owner,
@@ -341,4 +343,19 @@ pub unsafe extern "C" fn veilfit_owner_logistic_labels(
     count: usize,
 ) -> *mut veilfit_error {
     fill(out, count, || read!(owner).logistic_labels(slice!(query, query_len), slice!(answer, answer_len)))
+}
+
+/// As `veilfit_owner_logistic_labels`, by name. `schema` must be the query's. One with another number of labels is
+/// refused; the asker can check no more, since only the store can read a query.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn veilfit_owner_logistic_label_names(
+    owner: *const veilfit_owner,
+    schema: *const veilfit_table_schema,
+    query: *const u8,
+    query_len: usize,
+    answer: *const u8,
+    answer_len: usize,
+    out: *mut *mut veilfit_strings,
+) -> *mut veilfit_error {
+    give(out, || read!(owner).logistic_label_names(read!(schema), slice!(query, query_len), slice!(answer, answer_len)))
 }

@@ -15,6 +15,7 @@ mod handle;
 mod buffers;
 mod error;
 mod library;
+mod lists;
 
 mod keys;
 mod owner_keys;

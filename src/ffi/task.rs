@@ -169,6 +169,9 @@ pub unsafe extern "C" fn veilfit_task_receive(
 }
 
 /// Says that `peer` cannot be reached. The task goes on without it if it can.
+///
+/// This discards the peer's unread messages, which may say why it left. So pass on all that it sent, and call
+/// this only after `VEILFIT_EVENT_WAITING`, not when a send fails.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn veilfit_task_peer_gone(task: *mut veilfit_task, peer: *const c_char) -> *mut veilfit_error {
     guard(|| change!(task).task.peer_gone(text!(peer)))

@@ -1,13 +1,12 @@
 //! Naive Bayes on encrypted text: schema, uploads, corpus, model and queries.
 
-use super::guard::offer;
-use super::handle;
 use super::keys::veilfit_public_key;
+use super::lists::{names_of, offer_name};
 use super::prelude::*;
 use super::protocols::{veilfit_owner, veilfit_store};
 use super::roster::veilfit_roster;
 use super::text_features::{veilfit_documents, veilfit_text_features};
-use crate::{TextCorpus, TextModel, TextSchema, UploadId};
+use crate::{TextCorpus, TextModel, TextSchema};
 
 /// The public classes, features and bounds of a text classifier.
 ///
@@ -179,14 +178,6 @@ pub unsafe extern "C" fn veilfit_text_corpus_withdraw(
     guard(|| change!(corpus).withdraw(slice!(upload, len)).map(|withdrawn| offer_name(name, withdrawn)))
 }
 
-pub(super) unsafe fn offer_name(name: *mut *mut veilfit_strings, UploadId { owner, id }: UploadId) {
-    offer(name, || handle::new(vec![owner, id]));
-}
-
-pub(super) fn names_of<'u>(uploads: impl Iterator<Item = &'u UploadId>) -> Vec<String> {
-    uploads.cloned().flat_map(|UploadId { owner, id }| [owner, id]).collect()
-}
-
 /// Adds the uploads of a corpus that was summed elsewhere, with its record of used ids. An id that both have
 /// used is refused. Signatures are not checked again, so `other` must come by a trusted route.
 #[unsafe(no_mangle)]
@@ -347,4 +338,19 @@ pub unsafe extern "C" fn veilfit_owner_text_labels(
     count: usize,
 ) -> *mut veilfit_error {
     fill(out, count, || read!(owner).text_labels(slice!(query, query_len), slice!(answer, answer_len)))
+}
+
+/// As `veilfit_owner_text_labels`, by name. `schema` must be the query's. One with another number of classes is
+/// refused; the asker can check no more, since only the store can read a query.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn veilfit_owner_text_label_names(
+    owner: *const veilfit_owner,
+    schema: *const veilfit_text_schema,
+    query: *const u8,
+    query_len: usize,
+    answer: *const u8,
+    answer_len: usize,
+    out: *mut *mut veilfit_strings,
+) -> *mut veilfit_error {
+    give(out, || read!(owner).text_label_names(read!(schema), slice!(query, query_len), slice!(answer, answer_len)))
 }

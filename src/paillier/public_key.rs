@@ -59,13 +59,8 @@ impl FixedBase {
 }
 
 impl PublicKey {
-    /// From N and g as big-endian integers. A modulus that is visibly not a product of two large
-    /// primes is refused.
-    pub fn from_parts(modulus: &[u8], generator: &[u8]) -> Result<Self> {
-        ensure!(modulus.len().max(generator.len()) <= 2048, InvalidArgument, "the key's numbers are too long");
-        Self::new(BigUint::from_bytes_be(modulus), Some(Nat::from_be_bytes(generator)))
-    }
-
+    /// A modulus that is visibly not a product of two large primes is refused. Needs a g that is an N-th residue,
+    /// which cannot be checked, so a host can give one only in a saved key.
     pub(super) fn new(modulus: BigUint, g: Option<Nat>) -> Result<Self> {
         expect_key_size(modulus.bits())?;
         let n = Nat::from_public(&modulus);

@@ -35,9 +35,9 @@ SLOW_TEST(a_generated_key_works) {
 }
 
 TEST(one_key_loaded_twice_mixes_and_two_keys_do_not) {
-    veilfit_bytes *n = NEW(bytes, public_key_modulus, public_key()),
-                  *g = NEW(bytes, public_key_generator, public_key());
-    veilfit_public_key *again = NEW(public_key, public_key_from_parts, BYTES(n), BYTES(g));
+    veilfit_bytes *saved_key = NEW(bytes, public_key_save, public_key());
+    veilfit_public_key *again = NEW(public_key, public_key_load, BYTES(saved_key));
+    CHECK(same_bytes(NEW(bytes, public_key_generator, again), NEW(bytes, public_key_generator, public_key())));
     veilfit_ciphertexts *x = encrypted(0, 99, INTS(20)), *out;
     veilfit_ciphertexts *y = NEW(ciphertexts, public_key_encrypt, again, plain(0, 99, INTS(22)));
     CHECK(are_ints(decrypted(NEW(ciphertexts, ciphertexts_add, x, y)), INTS(42)));
@@ -51,16 +51,31 @@ TEST(one_key_loaded_twice_mixes_and_two_keys_do_not) {
     REFUSED(KEY_MISMATCH, "belongs to key", veilfit_ciphertexts_load(foreign_key(), BYTES(saved), &out));
 }
 
+/* Loads a big-endian modulus as a key of python-paillier, which has it in base64url. */
+static veilfit_error *load_modulus(const uint8_t *n, size_t len) {
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
+    char *json = strcpy(scratch_memory(2 * len + 64), "{\"kty\": \"DAJ\", \"alg\": \"PAI-GN1\", \"n\": \"");
+    char *end = json + strlen(json);
+    for (size_t bit = 0; bit < 8 * len; bit += 6) {
+        unsigned pair = n[bit / 8] << 8 | (bit / 8 + 1 < len ? n[bit / 8 + 1] : 0);
+        *end++ = digits[pair >> (10 - bit % 8) & 63];
+    }
+    strcpy(end, "\"}");
+    veilfit_public_key *key = NULL;
+    veilfit_error *error = veilfit_public_key_from_phe((const uint8_t *)json, strlen(json), &key);
+    veilfit_public_key_free(key);
+    return error;
+}
+
 TEST(a_bad_modulus_is_refused) {
-    uint8_t *n = copy_of(NEW(bytes, public_key_modulus, public_key())), *p = prime(), g = 4;
-    uint8_t *square = multiply_add(p, KEY_BYTES / 2, p, KEY_BYTES / 2, 0);
-    veilfit_public_key *out;
-    REFUSED(INVALID_ARGUMENT, "not 1024", veilfit_public_key_from_parts(p, KEY_BYTES / 2, &g, 1, &out));
-    REFUSED(INVALID_ARGUMENT, "square", veilfit_public_key_from_parts(square, WIDTH, &g, 1, &out));
+    uint8_t *n = copy_of(NEW(bytes, public_key_modulus, public_key())), *p = prime();
+    OK(load_modulus(n, KEY_BYTES));
+    REFUSED(INVALID_ARGUMENT, "not 1024", load_modulus(p, KEY_BYTES / 2));
+    REFUSED(INVALID_ARGUMENT, "square", load_modulus(multiply_add(p, KEY_BYTES / 2, p, KEY_BYTES / 2, 0), WIDTH));
     n[KEY_BYTES - 1] ^= 1;
-    REFUSED(INVALID_ARGUMENT, "even", veilfit_public_key_from_parts(n, KEY_BYTES, &g, 1, &out));
+    REFUSED(INVALID_ARGUMENT, "even", load_modulus(n, KEY_BYTES));
     memset(n, 0xff, KEY_BYTES);
-    REFUSED(INVALID_ARGUMENT, "small factor", veilfit_public_key_from_parts(n, KEY_BYTES, &g, 1, &out));
+    REFUSED(INVALID_ARGUMENT, "small factor", load_modulus(n, KEY_BYTES));
 }
 
 TEST(raw_ciphertexts_are_paillier_and_invalid_ones_are_refused) {

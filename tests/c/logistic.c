@@ -75,6 +75,9 @@ SLOW_TEST(a_logistic_model_predicts_at_its_recipient_and_at_the_store) {
     veilfit_bytes *answer = NEW(bytes, task_take_bytes, task);
     OK(veilfit_owner_logistic_labels(all.owners[ASKER], BYTES(query), BYTES(answer), labels, 2));
     CHECK(plain_labels[0] == 0 && plain_labels[1] == 1 && labels[0] == 0 && labels[1] == 1);
+    veilfit_strings *names = NEW(strings, owner_logistic_label_names, all.owners[ASKER],
+                                 NEW(table_schema, logistic_model_schema, model), BYTES(query), BYTES(answer));
+    CHECK(same(veilfit_strings_get(names, 0), "ill") && same(veilfit_strings_get(names, 1), "well"));
 }
 
 SLOW_TEST(an_unconverged_logistic_model_is_an_error) {

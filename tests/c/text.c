@@ -15,7 +15,8 @@ static veilfit_bytes *upload(const veilfit_owner *owner, const veilfit_text_sche
 /* Whether the model labels two documents with the second class and the first. */
 static bool classifies(const deployment *all, const veilfit_text_model *model, const veilfit_documents *two) {
     const veilfit_owner *asker = all->owners[ASKER];
-    veilfit_bytes *query = NEW(bytes, owner_text_query, asker, NEW(text_schema, text_model_schema, model), two);
+    veilfit_text_schema *schema = NEW(text_schema, text_model_schema, model);
+    veilfit_bytes *query = NEW(bytes, owner_text_query, asker, schema, two);
     veilfit_task *task = run(all, NEW(task, store_classify_text, all->store, model, BYTES(query)));
     veilfit_bytes *answer = NEW(bytes, task_take_bytes, task);
     size_t labels[2];
@@ -23,6 +24,9 @@ static bool classifies(const deployment *all, const veilfit_text_model *model, c
     REFUSED(FORMAT, "", veilfit_owner_text_labels(asker, BYTES(query), BYTES(answer) - 1, labels, 2));
     REFUSED(FORMAT, "", veilfit_store_classify_text(all->store, model, BYTES(query) - 1, &task));
     OK(veilfit_owner_text_labels(asker, BYTES(query), BYTES(answer), labels, 2));
+    veilfit_strings *names = NEW(strings, owner_text_label_names, asker, schema, BYTES(query), BYTES(answer));
+    veilfit_strings *classes = NEW(strings, text_schema_classes, schema);
+    CHECK(same(veilfit_strings_get(names, 0), veilfit_strings_get(classes, labels[0])));
     return labels[0] == 1 && labels[1] == 0;
 }
 

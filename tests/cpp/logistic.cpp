@@ -29,6 +29,8 @@ TEST(a_logistic_model_predicts_at_its_recipient_and_at_the_store) {
     const auto probabilities = model.probabilities(asked);
     CHECK(std::abs(probabilities.at(0) - 0.7394) < 0.001 && std::abs(probabilities.at(3) - 0.8895) < 0.001);
     const Bytes query = logistic_query(all.owner, asked);
-    const auto labels = logistic_labels(all.owner, query, all.run(classify_logistic(all.store, kept, query)), 2);
+    const Bytes answer = all.run(classify_logistic(all.store, kept, query));
+    CHECK(logistic_label_names(all.owner, kept.schema(), query, answer) == Texts{"ill", "well"});
+    const auto labels = logistic_labels(all.owner, query, answer, 2);
     CHECK(labels == std::vector<size_t>{0, 1} && labels == model.predict(asked));
 }

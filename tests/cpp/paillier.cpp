@@ -47,7 +47,8 @@ TEST(ciphertexts_compute) {
     CHECK(SecretKey::from_phe(secret_key().to_phe()).decrypt(theirs).to_int64() == Ints{14, -6});
     CHECK(!same(x.refresh().save(), x.save()) && x.size() == 2 && !x.is_packed() && !x.owner());
     CHECK(key.encrypt_packed(plain({1, 2}), Range::integers(-999, 999)).is_packed());
-    CHECK(same(PublicKey::from_parts(key.modulus(), key.generator()).id(), x.key().id()) && key.bits() == 2048);
+    CHECK(same(key.id(), x.key().id()) && key.bits() == 2048);
+    CHECK(key.modulus().size() == 256 && key.generator().size() > 256);
 }
 
 TEST(a_quorum_decrypts) {

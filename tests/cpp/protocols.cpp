@@ -79,4 +79,15 @@ TEST(text_is_classified) {
     Bytes query = text_query(all.owner, model.schema(), documents);
     Bytes answer = all.run(classify_text(all.store, model, query));
     CHECK(text_labels(all.owner, query, answer, 2) == std::vector<size_t>{1, 0});
+    CHECK(text_label_names(all.owner, schema, query, answer) == Texts{"sky", "sea"});
 }
+
+/// A range whose iterator gives a `Text`.
+template <class Text> struct Yielding {
+    struct Iterator {
+        Text operator*() const;
+    };
+    Iterator begin() const;
+};
+static_assert(detail::lends_texts<Yielding<std::string_view>> && detail::lends_texts<Yielding<const char *>>);
+static_assert(detail::lends_texts<Texts> && !detail::lends_texts<Yielding<std::string>>);

@@ -87,6 +87,14 @@ fn invalid_ciphertexts_are_refused() {
     refused(Ciphertexts::import(key(), &range(0, 9), &[1; 511]), ErrorKind::InvalidArgument, "512 bytes");
 }
 
+/// Loads the saved key with other numbers in the place of N and g.
+fn load_with(n: &BigUint, g: &BigUint) -> Result<PublicKey> {
+    PublicKey::from_bytes(&altered(&key().to_bytes(), |bytes| {
+        let numbers = [wide(g), wide(n).split_off(256)].concat();
+        bytes.iter_mut().rev().zip(numbers).for_each(|(old, new)| *old = new);
+    }))
+}
+
 #[test]
 fn bad_moduli_and_bases_are_refused() {
     let ([p, q], [long_prime, _]) = (factors(&SECRET), factors(&fixture(4096)));
@@ -99,16 +107,17 @@ fn bad_moduli_and_bases_are_refused() {
         (&p * &p, "square"),
         (small_factor, "small factor"),
     ] {
-        refused(PublicKey::from_parts(&modulus.to_bytes_be(), &[4]), ErrorKind::InvalidArgument, cause);
+        refused(load_with(&modulus, &4u8.into()), ErrorKind::InvalidArgument, cause);
     }
     let minus = (2u32..).map(BigUint::from).find(|t| jacobi(&t.clone().into(), &n.clone().into()) == -1).unwrap();
-    for base in [0u8.into(), 1u8.into(), &n + 1u8, &n * &n - 1u8, &n * &n + 4u8, p, minus.clone()] {
-        refused(PublicKey::from_parts(&key().modulus(), &base.to_bytes_be()), ErrorKind::InvalidArgument, "base");
+    for base in [1u8.into(), &n + 1u8, &n * &n - 1u8, &n * &n + 4u8, p, minus.clone()] {
+        refused(load_with(&n, &base), ErrorKind::InvalidArgument, "base");
     }
-    assert_eq!(&PublicKey::from_parts(&key().modulus(), &key().generator()).unwrap(), key());
-    let padded = PublicKey::from_parts(&key().modulus(), &[vec![0; 1500], key().generator()].concat()).unwrap();
-    let seven = Plaintexts::from_i64(&Range::integers(0, 9).unwrap(), &[7]).unwrap();
-    assert_eq!(SECRET.decrypt(&padded.encrypt(&seven).unwrap()).unwrap().to_i64().unwrap(), [7]);
+    // No g, and a textbook one, which only the id tells from an N-th residue.
+    for base in [0u8, 4] {
+        refused(load_with(&n, &base.into()), ErrorKind::Format, "does not match its id");
+    }
+    assert_eq!(&load_with(&n, &BigUint::from_bytes_be(&key().generator())).unwrap(), key());
 
     let owner = OwnerSecretKey::generate(key()).unwrap().public_key().to_bytes();
     let owner = altered(&owner, |bytes| bytes.iter_mut().rev().zip(wide(&minus)).for_each(|(old, new)| *old = new));

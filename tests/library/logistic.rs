@@ -6,7 +6,7 @@ use rand_core::Rng;
 use veilfit::*;
 
 use crate::deployment::Deployment;
-use crate::support::{key, refused, seeded};
+use crate::support::{key, refused, seeded, strings};
 
 const NOBODY: &[&str] = &[];
 const EMPTY: f64 = f64::NAN;
@@ -49,7 +49,13 @@ fn receive(deployment: &Deployment, model: &EncryptedLogisticModel) -> Result<Lo
 fn ask(deployment: &mut Deployment, model: &EncryptedLogisticModel, rows: &Rows) -> Result<Vec<usize>> {
     let query = deployment.owner(1).logistic_query(rows)?;
     let answer = deployment.run(|store| store.classify_logistic(model, &query))?;
-    deployment.owner(1).logistic_labels(&query, &answer)
+    let (asker, schema) = (deployment.owner(1), rows.schema());
+    let places = asker.logistic_labels(&query, &answer)?;
+    let names = asker.logistic_label_names(schema, &query, &answer)?;
+    assert!(names.iter().eq(places.iter().map(|&place| &schema.labels()[place])));
+    let wider = TableSchema::new(schema.columns().to_vec(), &strings(0..=schema.labels().len()))?;
+    refused(asker.logistic_label_names(&wider, &query, &answer), ErrorKind::InvalidArgument, "another schema");
+    Ok(places)
 }
 
 /// The numbers in a delivery, as a recipient that opens it by itself finds them.

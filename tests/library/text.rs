@@ -21,7 +21,7 @@ pub fn classify(deployment: &mut Deployment, model: &TextModel, documents: &Docu
     let (asker, schema) = (deployment.owner(2), model.schema());
     let query = asker.text_query(schema, documents).unwrap();
     let answer = deployment.run(|store| store.classify_text(model, &query)).unwrap();
-    asker.text_labels(&query, &answer).unwrap().into_iter().map(|class| schema.classes()[class].clone()).collect()
+    asker.text_label_names(schema, &query, &answer).unwrap()
 }
 
 fn trained(deployment: &mut Deployment, schema: &TextSchema, rows: &[(&str, &str)]) -> TextModel {
@@ -174,6 +174,9 @@ fn an_answer_belongs_to_one_query_by_one_asker() {
     assert_eq!(query.len(), other.len());
     let answer = deployment.run(|store| store.classify_text(&model, &query)).unwrap();
     assert_eq!(asker.text_labels(&query, &answer).unwrap(), [0]);
+    assert_eq!(asker.text_label_names(&schema, &query, &answer).unwrap(), ["only"]);
+    let wider = TextSchema::new(&["first", "only"], &features, 1, 9).unwrap();
+    refused(asker.text_label_names(&wider, &query, &answer), ErrorKind::InvalidArgument, "another schema");
     refused(asker.text_labels(&other, &answer), ErrorKind::Refused, "another request");
     refused(deployment.owner(0).text_labels(&query, &answer), ErrorKind::KeyMismatch, "this owner's key");
     refused(

@@ -20,6 +20,7 @@ const batchRows = 256
 type client struct {
 	knn     *veilfit.KNNClient
 	rows    *veilfit.Rows
+	columns int
 	network veilfit.Network
 }
 
@@ -37,7 +38,8 @@ func dial(address, keyPath, ownerPath, schemaPath string) (*client, error) {
 	name, nameErr := fingerprintOf(public)
 	knn, knnErr := veilfit.NewKNNClient(identity, owner, schema)
 	rows, rowsErr := veilfit.NewRows(schema)
-	if err := errors.Join(nameErr, knnErr, rowsErr); err != nil {
+	columns, columnsErr := schema.Columns()
+	if err := errors.Join(nameErr, knnErr, rowsErr, columnsErr); err != nil {
 		return nil, err
 	}
 
@@ -48,7 +50,7 @@ func dial(address, keyPath, ownerPath, schemaPath string) (*client, error) {
 	if _, err := connection.Write(name[:]); err != nil {
 		return nil, errors.Join(err, connection.Close())
 	}
-	c := &client{knn: knn, rows: rows}
+	c := &client{knn: knn, rows: rows, columns: len(columns)}
 	c.network.Attach(veilfit.KNNOwnerName, connection)
 	return c, nil
 }
@@ -67,6 +69,7 @@ func (c *client) answerAll(ctx context.Context, in io.Reader, out io.Writer) err
 	// The CSV reader adopts this buffer, so it shows whether more lines wait.
 	waiting := bufio.NewReaderSize(in, 1<<20)
 	lines := csv.NewReader(waiting)
+	lines.FieldsPerRecord = c.columns
 	for count := 1; ; count++ {
 		cells, err := lines.Read()
 		if err == io.EOF {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"encoding/csv"
 	"errors"
 	"net"
 	"path/filepath"
@@ -104,6 +105,7 @@ func TestFailedClientsDoNotDisturbOthers(t *testing.T) {
 		{s.dial(t, "eve", "owner"), "7,7,smooth", veilfit.ErrPeerGone},
 		{s.dial(t, "ann", "eve"), "7,7,smooth", veilfit.ErrLink},
 		{s.dial(t, "ann", "owner"), "70,7,smooth", veilfit.ErrRange},
+		{s.dial(t, "ann", "owner"), "7,7,smooth,4,4,smooth", csv.ErrFieldCount},
 		{leaver, "7,7,smooth", veilfit.ErrClosed},
 	} {
 		if labels, err := ask(each.c, each.lines); labels != "" || !errors.Is(err, each.want) {

@@ -24,17 +24,26 @@ shift 2
 servers=(store lead-1 lead-2 node-1 node-2)
 read -ra owners <<<"${OWNERS:-north south asker}"
 java=(java -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Dfile.encoding=UTF-8 --enable-native-access=ALL-UNNAMED
-    -cp "$here/target/classes:$here/../../../bindings/java/target/*" example.system.Main "$folder")
+    -cp "$here/target/classes:$here/../../../bindings/java/target/*" example.system.Main)
+main=("${java[@]}" "$folder")
 
-setup() {
+# The files are made aside and `public` is moved in last, so a setup that fails can be run again.
+setup() (
+    if [ -e "$folder/public" ]; then
+        echo "$folder is set up already" >&2
+        exit 1
+    fi
     mkdir -p "$folder"
-    mkdir "$folder/public"
-    "${java[@]}" deal "${BITS:-3072}" 3 "${servers[@]}"
-    for name in "${servers[@]}"; do "${java[@]}" enrol-server "$name"; done
-    for name in "${owners[@]}"; do "${java[@]}" enrol-owner "$name"; done
-    "${java[@]}" roster "${servers[@]}" "${owners[@]}"
-    "${java[@]}" schema "${BUCKETS:-16384}" "${CLASSES:-cooking,sport,weather}"
-}
+    draft=$(mktemp -d "$folder/.setup.XXXXXX")
+    trap '[ $? = 0 ] || echo "the setup of $folder failed" >&2; rm -rf "$draft"' EXIT
+    step=("${java[@]}" "$draft")
+    "${step[@]}" deal "${BITS:-3072}" 3 "${servers[@]}"
+    for name in "${servers[@]}"; do "${step[@]}" enrol-server "$name"; done
+    for name in "${owners[@]}"; do "${step[@]}" enrol-owner "$name"; done
+    "${step[@]}" roster "${servers[@]}" "${owners[@]}"
+    "${step[@]}" schema "${BUCKETS:-16384}" "${CLASSES:-cooking,sport,weather}"
+    for name in "${servers[@]}" "${owners[@]}" public; do mv -T "$draft/$name" "$folder/$name"; done
+)
 
 # A recorded process id may have passed to another program since.
 running() {
@@ -47,7 +56,7 @@ start() {
     for name in "$@"; do
         running "$name" && continue
         rm -f "$folder/public/$name.port"
-        "${java[@]}" serve "$name" >>"$folder/$name/log" 2>&1 </dev/null &
+        "${main[@]}" serve "$name" >>"$folder/$name/log" 2>&1 </dev/null &
         started[$name]=$!
         echo $! >"$folder/$name/pid"
     done
@@ -74,13 +83,13 @@ stop() {
 case $command in
 setup) setup ;;
 start | stop) "$command" "${@:-${servers[@]}}" ;;
-upload | list | train | classify) exec "${java[@]}" "$command" "$@" ;;
+upload | list | train | classify) exec "${main[@]}" "$command" "$@" ;;
 demo)
     trap 'stop "${servers[@]}"' EXIT
     start "${servers[@]}"
-    for name in north south; do "${java[@]}" upload "$name" "$here/../../data/text/$name.tsv"; done
-    "${java[@]}" train
-    "${java[@]}" classify asker "$here/../../data/text/asker.tsv"
+    for name in north south; do "${main[@]}" upload "$name" "$here/../../data/text/$name.tsv"; done
+    "${main[@]}" train
+    "${main[@]}" classify asker "$here/../../data/text/asker.tsv"
     ;;
 *) usage ;;
 esac

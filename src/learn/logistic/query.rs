@@ -7,7 +7,7 @@ use crate::base::saved::Kind;
 use crate::base::{Result, ensure};
 use crate::learn::{Rows, TableSchema};
 use crate::link::Task;
-use crate::paillier::Ciphertexts;
+use crate::paillier::{Ciphertexts, Plaintexts, Range};
 use crate::protocols::{Job, LeadSide, Output, Owner, Sealed, SealedShares, Store, StoreSide, sign_delivery};
 use crate::shares::{LIMBS, Party, Shared, Wide};
 
@@ -36,11 +36,25 @@ impl Owner {
     /// Each row's label, as a place in [`TableSchema::labels`], from the store's answer to `query`.
     /// It fails if the model's training did, as [`Self::logistic_model`] does.
     pub fn logistic_labels(&self, query: &[u8], answer: &[u8]) -> Result<Vec<usize>> {
-        let mut values = self.open(answer, &subject(query))?.to_i64()?;
-        let outcome = values.drain(values.len().saturating_sub(2)..).rev().fold(0, |high, bit| 2 * high + bit);
-        expect_usable(outcome.into(), "a column", "")?;
-        Ok(values.into_iter().map(|label| label as usize).collect())
+        labels_in(&self.open(answer, &subject(query))?)
     }
+
+    /// As [`Self::logistic_labels`], by name. `schema` must be the query's. One with another number of labels is
+    /// refused; the asker can check no more, since only the store can read a query.
+    pub fn logistic_label_names(&self, schema: &TableSchema, query: &[u8], answer: &[u8]) -> Result<Vec<String>> {
+        let (opened, labels) = (self.open(answer, &subject(query))?, schema.labels());
+        let expected = Range::integers(0, labels.len() as i128 - 1)?;
+        ensure!(*opened.range() == expected, InvalidArgument, "the query was made for another schema");
+        Ok(labels_in(&opened)?.into_iter().map(|place| labels[place].clone()).collect())
+    }
+}
+
+/// An answer has the labels, and then the two bits of the training's outcome.
+fn labels_in(answer: &Plaintexts) -> Result<Vec<usize>> {
+    let mut values = answer.to_i64()?;
+    let outcome = values.drain(values.len().saturating_sub(2)..).rev().fold(0, |high, bit| 2 * high + bit);
+    expect_usable(outcome.into(), "a column", "")?;
+    Ok(values.into_iter().map(|label| label as usize).collect())
 }
 
 impl Store {

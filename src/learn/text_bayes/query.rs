@@ -6,7 +6,7 @@ use crate::base::codec::{Writer, decode, encode};
 use crate::base::saved::Kind;
 use crate::base::{Result, ensure, error};
 use crate::link::Task;
-use crate::paillier::Ciphertexts;
+use crate::paillier::{Ciphertexts, Range};
 use crate::protocols::{Job, LeadSide, Output, Owner, Sealed, Store, StoreSide, sign_delivery};
 use crate::shares::Secret;
 
@@ -40,6 +40,15 @@ impl Owner {
     /// Each document's label, as a place in [`TextSchema::classes`], from the store's answer to `query`.
     pub fn text_labels(&self, query: &[u8], answer: &[u8]) -> Result<Vec<usize>> {
         Ok(self.open(answer, &subject(query))?.to_i64()?.into_iter().map(|class| class as usize).collect())
+    }
+
+    /// As [`Self::text_labels`], by name. `schema` must be the query's. One with another number of classes is
+    /// refused; the asker can check no more, since only the store can read a query.
+    pub fn text_label_names(&self, schema: &TextSchema, query: &[u8], answer: &[u8]) -> Result<Vec<String>> {
+        let (places, classes) = (self.open(answer, &subject(query))?, schema.classes());
+        let expected = Range::integers(0, classes.len() as i128 - 1)?;
+        ensure!(*places.range() == expected, InvalidArgument, "the query was made for another schema");
+        Ok(places.to_i64()?.into_iter().map(|place| classes[place as usize].clone()).collect())
     }
 }
 

@@ -43,7 +43,7 @@ func main() {
 		fmt.Printf("%s\n", request(verb, Must(owner.TextUpload(schema, filepath.Base(file), documents, labels))))
 	} else {
 		query := Must(owner.TextQuery(schema, documents))
-		fmt.Println(strings.Join(Must(owner.TextLabels(schema, query, request(verb, query), len(texts))), "\n"))
+		fmt.Println(strings.Join(Must(owner.TextLabels(schema, query, request(verb, query))), "\n"))
 	}
 }
 

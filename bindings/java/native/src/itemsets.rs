@@ -46,6 +46,7 @@ natives! {
     }
     Mining {
         static defaultMaxCandidates() -> usize = DEFAULT_MAX_CANDIDATES;
+        static mostCandidates() -> usize = MAX_CANDIDATES;
     }
     FrequentItemsets {
         static fromBytes(key: Ref<PublicKey>, bytes: Vec<u8>) -> FrequentItemsets =

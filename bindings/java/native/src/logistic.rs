@@ -60,7 +60,8 @@ natives! {
         fn logisticModel(this: Ref<Owner>; schema: Ref<TableSchema>, run: String, delivery: Vec<u8>) -> LogisticModel =
             this.logistic_model(&schema, &run, &delivery)?;
         fn logisticQuery(this: Ref<Owner>; rows: Mut<Rows>) -> Vec<u8> = this.logistic_query(&*rows.lock()?)?;
-        fn logisticLabels(this: Ref<Owner>; query: Vec<u8>, answer: Vec<u8>) -> Vec<usize> =
-            this.logistic_labels(&query, &answer)?;
+        fn logisticLabelNames(
+            this: Ref<Owner>; schema: Ref<TableSchema>, query: Vec<u8>, answer: Vec<u8>
+        ) -> Vec<String> = this.logistic_label_names(&schema, &query, &answer)?;
     }
 }

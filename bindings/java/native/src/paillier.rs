@@ -19,8 +19,6 @@ natives! {
         fn toBytes(this: Ref<SecretKey>) -> Secret<u8> = this.to_bytes();
     }
     PublicKey {
-        static fromParts(modulus: Vec<u8>, generator: Vec<u8>) -> PublicKey =
-            PublicKey::from_parts(&modulus, &generator)?;
         static fromBytes(bytes: Vec<u8>) -> PublicKey = PublicKey::from_bytes(&bytes)?;
         static fromPhe(json: Vec<u8>) -> PublicKey = PublicKey::from_phe(&json)?;
         fn toPhe(this: Ref<PublicKey>) -> Vec<u8> = this.to_phe();

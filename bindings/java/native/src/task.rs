@@ -1,15 +1,20 @@
 //! Tasks, their events, and the network inside one process.
 
+use std::any::TypeId;
 use std::convert::Infallible;
 
 use jni::JNIEnv;
 use jni::objects::JObject;
-use veilfit::{Event, Fate, LocalNetwork, Observed, Traffic};
+use veilfit::{ErrorKind, Event, Fate, LocalNetwork, Observed, Traffic};
 
 use crate::bridge::{Failure, FromObject, IntoObject, Object, Result};
 
-/// A task with its result's type erased, as Java has it. Empty once a network has taken it.
-struct Task(Option<veilfit::Task<Erased>>);
+/// A task with its result's type erased, as Java has it.
+struct Task {
+    /// Empty once a network has taken it.
+    inner: Option<veilfit::Task<Erased>>,
+    has_result: bool,
+}
 
 /// Any value, as a `java.lang.Object`.
 struct Erased(Box<Conversion>);
@@ -27,10 +32,8 @@ natives! {
     }
     LocalNetwork {
         static create() -> LocalNetwork = LocalNetwork::new();
-        fn addServer(this: Mut<LocalNetwork>; name: String, task: Mut<Task>) = {
-            let endless = |_| unreachable!("a task that has a result was added as a server");
-            this.try_lock()?.add_server(&name, task.try_lock()?.take()?.map(endless));
-        };
+        fn addServer(this: Mut<LocalNetwork>; name: String, task: Mut<Task>) =
+            this.try_lock()?.add_server(&name, task.try_lock()?.take_serving()?);
         fn removeServer(this: Mut<LocalNetwork>; name: String) = this.try_lock()?.remove_server(&name);
         fn traffic(this: Mut<LocalNetwork>) -> Traffic = this.try_lock()?.traffic();
         fn run(this: Mut<LocalNetwork>; name: String, task: Mut<Task>) -> Erased = {
@@ -46,11 +49,19 @@ natives! {
 
 impl Task {
     fn running(&mut self) -> Result<&mut veilfit::Task<Erased>> {
-        self.0.as_mut().ok_or_else(|| Failure::closed(&Self::class()))
+        self.inner.as_mut().ok_or_else(|| Failure::closed(&Self::class()))
     }
 
     fn take(&mut self) -> Result<veilfit::Task<Erased>> {
-        self.0.take().ok_or_else(|| Failure::closed(&Self::class()))
+        self.inner.take().ok_or_else(|| Failure::closed(&Self::class()))
+    }
+
+    /// A raw type or a cast gets any task past Java's compiler.
+    fn take_serving(&mut self) -> Result<veilfit::Task<Infallible>> {
+        if self.has_result {
+            return Err(Failure::new(ErrorKind::InvalidArgument, "a task that has a result cannot be a server"));
+        }
+        Ok(self.take()?.map(|_| unreachable!("the erased result is Infallible")))
     }
 }
 
@@ -62,7 +73,8 @@ impl<T> Object for veilfit::Task<T> {
 
 impl<T: IntoObject + Send + 'static> IntoObject for veilfit::Task<T> {
     fn into_object<'local>(self, env: &mut JNIEnv<'local>) -> Result<JObject<'local>> {
-        Task(Some(self.map(|result| Erased(Box::new(|env| result.into_object(env)))))).into_object(env)
+        let inner = Some(self.map(|result| Erased(Box::new(|env| result.into_object(env)))));
+        Task { inner, has_result: TypeId::of::<T>() != TypeId::of::<Infallible>() }.into_object(env)
     }
 }
 

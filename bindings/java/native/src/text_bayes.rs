@@ -74,5 +74,7 @@ natives! {
             this.text_query(&schema, &*documents.lock()?)?;
         fn textLabels(this: Ref<Owner>; query: Vec<u8>, answer: Vec<u8>) -> Vec<usize> =
             this.text_labels(&query, &answer)?;
+        fn textLabelNames(this: Ref<Owner>; schema: Ref<TextSchema>, query: Vec<u8>, answer: Vec<u8>) -> Vec<String> =
+            this.text_label_names(&schema, &query, &answer)?;
     }
 }

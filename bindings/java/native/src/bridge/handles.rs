@@ -86,9 +86,12 @@ pub(super) fn find_id_field(env: &mut JNIEnv, handle: &JClass) -> Result<()> {
 }
 
 fn find<T: Object, Kept: Any + Send + Sync>(env: &mut JNIEnv, handle: &JObject) -> Result<Arc<Kept>> {
-    let field = TABLE.read().expect(UNPOISONED).id_field.expect("Handle is initialised before its instances");
+    let table = TABLE.read().expect(UNPOISONED);
+    let field = table.id_field.expect("Handle is initialised before its instances");
+    // Reading a field runs no Java code, so nothing can ask for the lock again meanwhile.
     let id = env.get_field_unchecked(handle, field, ReturnType::Primitive(Primitive::Long))?.j()?;
-    let object = TABLE.read().expect(UNPOISONED).objects.get(&id).cloned();
+    let object = table.objects.get(&id).cloned();
+    drop(table);
     object.and_then(|object| object.downcast().ok()).ok_or_else(|| Failure::closed(&T::class()))
 }
 

@@ -32,8 +32,9 @@ public final class KnnModel extends Resource {
     public native int k();
 
     /**
-     * The task that answers {@code client}, and nobody else. Calling this is how the owner lets a client in, and
-     * closing the task shuts it out. Its peer is {@link KnnClient#NAME}.
+     * The task that answers {@code client}, and nobody else. Calling this is how the owner lets a client in. To shut
+     * it out, interrupt the thread in {@link Task#run}, or close a task that you drive yourself. Its peer is
+     * {@link KnnClient#NAME}.
      *
      * <p>A query that fails is a fault, and the task goes on. It ends only when the client is gone, with
      * {@link VeilfitException.PeerGone}. Any number of these tasks may run at once.

@@ -9,6 +9,9 @@ public final class Mining {
     /** The limit on candidates unless another is set. */
     public static final int DEFAULT_MAX_CANDIDATES = defaultMaxCandidates();
 
+    /** The most candidates that one run can take, over all levels. */
+    public static final int MAX_CANDIDATES = mostCandidates();
+
     final long count;
     final double fraction;
     final int maxSize;
@@ -36,10 +39,12 @@ public final class Mining {
         return new Mining(count, fraction, items, maxCandidates);
     }
 
-    /** The same, failing before a level that would bring the candidates past this limit, at most 1,048,576. */
+    /** The same, failing before a level that would pass this many candidates, at most {@link #MAX_CANDIDATES}. */
     public Mining withMaxCandidates(int limit) {
         return new Mining(count, fraction, maxSize, limit);
     }
 
     private static native int defaultMaxCandidates();
+
+    private static native int mostCandidates();
 }

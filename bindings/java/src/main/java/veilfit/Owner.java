@@ -1,6 +1,5 @@
 package veilfit;
 
-import java.util.Arrays;
 import java.util.List;
 
 /** A party with data or a query. It signs what it sends, and needs no link. */
@@ -38,10 +37,13 @@ public final class Owner extends Resource {
      */
     public native byte[] textQuery(TextSchema schema, Documents documents);
 
-    /** Each document's label, from the store's answer to a query that was made for {@code schema}. */
+    /**
+     * Each document's label, from the store's answer to {@code query}.
+     *
+     * @param schema must be the query's: only its number of classes can be checked
+     */
     public List<String> textLabels(TextSchema schema, byte[] query, byte[] answer) {
-        List<String> classes = schema.classes();
-        return Arrays.stream(textLabels(query, answer)).mapToObj(classes::get).toList();
+        return List.of(textLabelNames(schema, query, answer));
     }
 
     /** Each document's label as a place in {@link TextSchema#classes}, from the store's answer to {@code query}. */
@@ -71,6 +73,7 @@ public final class Owner extends Resource {
      * The model in a delivery, if the store signed it for this owner, schema and run.
      *
      * @throws VeilfitException.NotConverged if training stopped short of the optimum
+     * @throws VeilfitException.OutOfRange if a column varies too little in the training rows for its range
      */
     public native LogisticModel logisticModel(TableSchema schema, String run, byte[] delivery);
 
@@ -81,15 +84,18 @@ public final class Owner extends Resource {
     public native byte[] logisticQuery(Rows rows);
 
     /**
-     * Each row's label, from the store's answer to a query that was made for {@code schema}.
+     * Each row's label, from the store's answer to {@code query}. It fails if the model's training did, as
+     * {@link #logisticModel} does.
      *
-     * @throws VeilfitException.NotConverged if the model's training stopped short of the optimum
+     * @param schema must be the query's: only its number of labels can be checked
      */
     public List<String> logisticLabels(TableSchema schema, byte[] query, byte[] answer) {
-        return Arrays.stream(logisticLabels(query, answer)).mapToObj(schema.labels()::get).toList();
+        return List.of(logisticLabelNames(schema, query, answer));
     }
 
-    private native int[] logisticLabels(byte[] query, byte[] answer);
+    private native String[] logisticLabelNames(TableSchema schema, byte[] query, byte[] answer);
+
+    private native String[] textLabelNames(TextSchema schema, byte[] query, byte[] answer);
 
     private native byte[] textUpload(TextSchema schema, String id, Documents documents, String[] labels);
 }

@@ -16,14 +16,6 @@ public final class PublicKey extends Resource implements Serializable {
         super(id);
     }
 
-    /** From N and g. A modulus that is visibly not a product of two large primes is refused. */
-    public static PublicKey of(BigInteger modulus, BigInteger generator) {
-        if (modulus.signum() < 0 || generator.signum() < 0) {
-            throw new VeilfitException.InvalidArgument("a key's numbers are not negative", null, -1);
-        }
-        return fromParts(modulus.toByteArray(), generator.toByteArray());
-    }
-
     /** The 32-byte fingerprint that everything made under this key carries. */
     public native byte[] id();
 
@@ -71,8 +63,6 @@ public final class PublicKey extends Resource implements Serializable {
     public native String toString();
 
     native PublicKey copy();
-
-    private static native PublicKey fromParts(byte[] modulus, byte[] generator);
 
     private native byte[] modulusBytes();
 

@@ -9,7 +9,10 @@ import java.util.function.Consumer;
  *
  * <p>{@link #run} drives it over a {@link Transport}. A host with an event loop of its own acts on each
  * {@link #nextEvent} instead, and passes what peers send to {@link #receive}. A task may move between threads, but a
- * call during another is {@link VeilfitException.Busy}. It keeps its keys and inputs alive. Closing it cancels it.
+ * call during another is {@link VeilfitException.Busy}. It keeps its keys and inputs alive.
+ *
+ * <p>Closing it cancels it, but does not wake a {@link #run} that waits in its transport: that throws
+ * {@link IllegalStateException} at the next arrival. To stop it at once, interrupt its thread.
  *
  * @param <T> its result
  */
@@ -17,6 +20,9 @@ public final class Task<T> extends Resource {
     static {
         Native.bind(Task.class);
     }
+
+    /** The longest message that a task sends or accepts. */
+    public static final int MAX_MESSAGE_BYTES = 1 << 20;
 
     private Task(long id) {
         super(id);
@@ -26,8 +32,9 @@ public final class Task<T> extends Resource {
     public native Event<T> nextEvent();
 
     /**
-     * Takes a message from {@code peer}. It fails only for an unknown peer, a message over 1 MiB, or a task that is
-     * over. A message that is not genuine ends its link, which shows in a later event.
+     * Takes a message from {@code peer}. It fails only for an unknown peer, a message over
+     * {@link #MAX_MESSAGE_BYTES}, or a task that is over. A message that is not genuine ends its link, which shows in
+     * a later event.
      */
     public native void receive(String peer, byte[] message);
 

@@ -20,8 +20,8 @@ public interface Transport {
     record Gone(String peer) implements Arrival {}
 
     /**
-     * Sends a message of at most 1 MiB. If the peer cannot be reached, report {@link Gone} from {@link #receive}
-     * instead of throwing, so that the task can go on with others.
+     * Sends a message of at most {@link Task#MAX_MESSAGE_BYTES}. If the peer cannot be reached, report {@link Gone}
+     * from {@link #receive} instead of throwing, so that the task can go on with others.
      *
      * @throws IOException to cancel the task
      */

@@ -48,6 +48,9 @@ class ItemsetsTest {
         assertEquals(3, network.run("store", store.mineItemsets(collection, limited.withMaxSize(1))).itemsets().size());
         Task<FrequentItemsets> tooMany = store.mineItemsets(collection, limited);
         refused(VeilfitException.class, "limit of 5", () -> network.run("store", tooMany));
+        Mining unlimited = limited.withMaxCandidates(Mining.MAX_CANDIDATES + 1);
+        refused(VeilfitException.class, "most " + Mining.MAX_CANDIDATES,
+                () -> store.mineItemsets(collection, unlimited));
     }
 
     @Test

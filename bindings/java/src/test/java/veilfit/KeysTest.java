@@ -16,8 +16,10 @@ import veilfit.VeilfitException.Quorum;
 class KeysTest {
     @Test
     void aKeyMixesWithItsCopiesOnly() {
-        PublicKey copy = PublicKey.of(KEY.modulus(), KEY.generator());
-        assertEquals(KEY, PublicKey.fromBytes(copy.toBytes()));
+        PublicKey copy = PublicKey.fromBytes(KEY.toBytes());
+        assertEquals(KEY, copy);
+        assertEquals(2048, copy.modulus().bitLength());
+        assertTrue(copy.generator().bitLength() > 2048);
         assertArrayEquals(KEY.id(), copy.id());
         assertArrayEquals(longs(42), decrypt(encrypt(20).add(copy.encrypt(plain(22)))));
 
@@ -28,7 +30,6 @@ class KeysTest {
         }
         assertEquals(3072, SecretKey.DEFAULT_BITS);
         refused(InvalidArgument.class, "not 1024", () -> SecretKey.generate(1024));
-        refused(InvalidArgument.class, "negative", () -> PublicKey.of(KEY.modulus().negate(), KEY.generator()));
         refused(Format.class, "this is a public key", () -> SecretKey.fromBytes(KEY.toBytes()));
     }
 

@@ -3,6 +3,7 @@ package veilfit;
 import static org.junit.jupiter.api.Assertions.*;
 import static veilfit.Support.*;
 
+import java.lang.reflect.InvocationTargetException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.concurrent.Callable;
@@ -102,14 +103,25 @@ class LifetimeTest {
 
     @Test
     @SuppressWarnings("unchecked")
-    void aPanicBecomesAnException() {
-        // Only an unchecked cast lets a task that has a result pose as a server.
+    void aTaskWithAResultIsRefusedAsAServer() {
         Deployment deployment = new Deployment(2);
         LocalNetwork network = deployment.network();
-        network.addServer("store", (Task<Void>) (Task<?>) deployment.store.multiply(encrypt(1), encrypt(1)));
-        Task<Void> idle = new Deployment(2).nodes.get("lead").serve();
-        refused(VeilfitException.Internal.class, "added as a server", () -> network.run("idle", idle));
-        assertThrows(IllegalStateException.class, network::traffic);
+        Task<Ciphertexts> task = deployment.store.multiply(encrypt(6), encrypt(7));
+        refused(VeilfitException.InvalidArgument.class, "has a result",
+                () -> network.addServer("lead", (Task<Void>) (Task<?>) task));
+        assertArrayEquals(longs(42), decrypt(network.run("store", task)));
+    }
+
+    @Test
+    void aPanicBecomesAnException() throws Exception {
+        // Only reflection can give the private method a role that does not exist.
+        var addServer = Roster.class.getDeclaredMethod("addServer", String.class, int.class, PublicIdentity.class);
+        addServer.setAccessible(true);
+        Roster roster = Roster.create(KEY);
+        PublicIdentity identity = Identity.generate().publicIdentity();
+        var thrown = assertThrows(InvocationTargetException.class, () -> addServer.invoke(roster, "x", 99, identity));
+        assertTrue(assertInstanceOf(VeilfitException.Internal.class, thrown.getCause()).getMessage().contains("panic"));
+        assertThrows(IllegalStateException.class, roster::toBytes);
         assertArrayEquals(longs(1), decrypt(encrypt(1)));
     }
 }

@@ -50,6 +50,9 @@ class LogisticTest {
         byte[] query = owner.logisticQuery(asked);
         byte[] answer = network.run("store", deployment.store.classifyLogistic(kept, query));
         assertEquals(List.of("ill", "well"), owner.logisticLabels(schema, query, answer));
+        var other = TableSchema.create(List.of(Column.categorical("c", List.of("x"))), List.of("a", "b", "c"));
+        refused(VeilfitException.InvalidArgument.class, "another schema",
+                () -> owner.logisticLabels(other, query, answer));
     }
 
     @Test

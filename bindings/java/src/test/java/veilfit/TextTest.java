@@ -39,6 +39,8 @@ class TextTest {
         byte[] answer = network.run("store", deployment.store.classifyText(model, query));
         assertEquals(List.of("吉", "🍵", "café"), deployment.owner.textLabels(schema, query, answer));
         assertArrayEquals(new int[] {1, 2, 0}, deployment.owner.textLabels(query, answer));
+        TextSchema other = TextSchema.create(List.of("one", "two"), features, 1, 9);
+        refused(InvalidArgument.class, "another schema", () -> deployment.owner.textLabels(other, query, answer));
     }
 
     @Test

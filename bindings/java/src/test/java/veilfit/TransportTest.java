@@ -79,6 +79,31 @@ class TransportTest {
     }
 
     @Test
+    void aRunThatWaitsNoticesACloseAtTheNextArrival() {
+        Task<Void> task = deployment.nodes.get("lead").serve();
+        Transport closing = new Transport() {
+            @Override
+            public void send(String peer, byte[] message) {}
+
+            @Override
+            public Arrival receive() {
+                task.close();
+                return new Gone("store");
+            }
+        };
+        refused(IllegalStateException.class, "Task is closed", () -> task.run(closing));
+    }
+
+    @Test
+    void theLongestMessageIsTheLibrarysOwn() {
+        try (Task<Ciphertexts> task = multiply()) {
+            task.receive("lead", new byte[Task.MAX_MESSAGE_BYTES]);
+            refused(VeilfitException.InvalidArgument.class, "over the limit",
+                    () -> task.receive("lead", new byte[Task.MAX_MESSAGE_BYTES + 1]));
+        }
+    }
+
+    @Test
     void howeverATaskEndsTheStoreIsFreeAgain() {
         refused(VeilfitException.PeerGone.class, "lead", () -> multiply().run(transport));
         Transport broken = new Transport() {

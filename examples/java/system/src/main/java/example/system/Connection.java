@@ -12,7 +12,6 @@ import java.net.Socket;
 
 /** Frames over TCP: a length in four bytes, big-endian, and then that many bytes. */
 final class Connection implements AutoCloseable {
-    static final int MAX_MESSAGE = 1 << 20;
     static final int MAX_BODY = 1 << 28;
     private static final int MAX_WORD = 255;
 

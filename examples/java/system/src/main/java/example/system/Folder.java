@@ -66,15 +66,23 @@ public record Folder(Path root) {
     }
 
     public Store store() throws IOException {
-        return Store.create(identity(STORE), share(STORE), roster());
+        try (Identity identity = identity(STORE); KeyShare share = share(STORE); Roster roster = roster()) {
+            return Store.create(identity, share, roster);
+        }
     }
 
     public Node node(String name) throws IOException {
-        return Node.create(identity(name), share(name), roster());
+        try (Identity identity = identity(name); KeyShare share = share(name); Roster roster = roster()) {
+            return Node.create(identity, share, roster);
+        }
     }
 
     public Owner owner(String name) throws IOException {
-        return Owner.create(identity(name), OwnerSecretKey.fromBytes(read(name, "owner-key")), roster());
+        try (Identity identity = identity(name);
+                OwnerSecretKey key = OwnerSecretKey.fromBytes(read(name, "owner-key"));
+                Roster roster = roster()) {
+            return Owner.create(identity, key, roster);
+        }
     }
 
     private Identity identity(String name) throws IOException {

@@ -52,7 +52,7 @@ public final class Setup {
         }
     }
 
-    /** Lists the parties. One with an owner's key is an owner, and a server's name says what it is. */
+    /** Lists the parties. One with an owner's key is an owner. */
     public static void roster(Folder folder, List<String> names) throws IOException {
         Roster roster = Roster.create(folder.key());
         for (String name : names) {
@@ -60,11 +60,15 @@ public final class Setup {
             if (Files.exists(folder.path(PUBLIC, name + ".owner-key"))) {
                 roster.addOwner(name, identity, OwnerPublicKey.fromBytes(folder.read(PUBLIC, name + ".owner-key")));
             } else {
-                Role role = name.equals(Folder.STORE) ? Role.STORE : name.startsWith("lead") ? Role.LEAD : Role.NODE;
-                roster.addServer(name, role, identity);
+                roster.addServer(name, role(name), identity);
             }
         }
         folder.write(PUBLIC, "roster", roster.toBytes());
+    }
+
+    /** A server's name says what it is. */
+    static Role role(String server) {
+        return server.equals(Folder.STORE) ? Role.STORE : server.startsWith("lead") ? Role.LEAD : Role.NODE;
     }
 
     public static void schema(Folder folder, int buckets, List<String> classes) throws IOException {

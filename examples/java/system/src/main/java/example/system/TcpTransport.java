@@ -10,11 +10,13 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
 import veilfit.Event;
+import veilfit.Role;
+import veilfit.Task;
 import veilfit.Transport;
 
 /**
- * One connection to each peer, dialled when there is something to send. The dialler's first frame is its name. That
- * is only a claim: the library authenticates the messages that follow.
+ * One connection to each peer, dialled when there is something to send and the roles allow it. The dialler's first
+ * frame is its name. That is only a claim: the library authenticates the messages that follow.
  */
 final class TcpTransport implements Transport {
     private final Folder folder;
@@ -51,13 +53,15 @@ final class TcpTransport implements Transport {
     @Override
     public void send(String peer, byte[] message) {
         Connection connection = current(peer);
-        if (connection == null) {
+        if (connection == null && mayDial(peer)) {
             connection = dial(peer);
         }
+        if (connection == null) {
+            reportUnreachable(peer);
+            return;
+        }
         try {
-            if (connection != null) {
-                connection.write(message);
-            }
+            connection.write(message);
         } catch (IOException broken) {
             // Its reader reports the peer as gone, once it has read what the peer had sent.
             System.err.println("sending to " + peer + ": " + broken);
@@ -82,6 +86,14 @@ final class TcpTransport implements Transport {
         }
     }
 
+    private boolean mayDial(String peer) {
+        return switch (Setup.role(name)) {
+            case STORE -> Setup.role(peer) == Role.LEAD;
+            case LEAD -> Setup.role(peer) != Role.STORE;
+            default -> false;
+        };
+    }
+
     private Connection dial(String peer) {
         try {
             Connection connection = new Connection(folder.dial(peer));
@@ -91,7 +103,6 @@ final class TcpTransport implements Transport {
             System.err.println("dialled " + peer);
             return connection;
         } catch (IOException unreachable) {
-            arrivals.add(new Gone(peer));
             return null;
         }
     }
@@ -99,7 +110,7 @@ final class TcpTransport implements Transport {
     private void read(String peer, Connection connection) {
         try (connection) {
             while (true) {
-                report(peer, connection, new Message(peer, connection.read(Connection.MAX_MESSAGE)));
+                report(peer, connection, new Message(peer, connection.read(Task.MAX_MESSAGE_BYTES)));
             }
         } catch (IOException ended) {
             report(peer, connection, new Gone(peer));
@@ -108,6 +119,13 @@ final class TcpTransport implements Transport {
 
     private synchronized Connection current(String peer) {
         return connections.get(peer);
+    }
+
+    /** Unless it has a connection by now, whose reader then reports for it. */
+    private synchronized void reportUnreachable(String peer) {
+        if (!connections.containsKey(peer)) {
+            arrivals.add(new Gone(peer));
+        }
     }
 
     /** A peer that dials again has left its old connection, even if that has not been noticed yet. */

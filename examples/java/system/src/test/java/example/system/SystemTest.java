@@ -3,6 +3,8 @@ package example.system;
 import static org.junit.jupiter.api.Assertions.*;
 
 import java.io.IOException;
+import java.net.ServerSocket;
+import java.net.SocketTimeoutException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -10,6 +12,7 @@ import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import veilfit.Transport;
 
 /** The whole system through its script, with a key that any 3 of its 5 servers can use. */
 class SystemTest {
@@ -51,7 +54,13 @@ class SystemTest {
 
     @Test
     void whatTheStoreAcknowledgedOutlivesIt() throws Exception {
+        ProcessBuilder oneOwnerTwice = script("start");
+        oneOwnerTwice.environment().put("OWNERS", "north north");
+        assertTrue(output(oneOwnerTwice.start(), 1).endsWith("failed"));
+        assertArrayEquals(new String[0], root.toFile().list());
+
         run("start");
+        assertTrue(output(launch("setup"), 1).endsWith("is set up already"));
         assertEquals("stored north/north.tsv", upload("north"));
         run("stop", "store");
         Files.writeString(root.resolve("store/.1.draft"), "an upload that was cut short");
@@ -80,6 +89,20 @@ class SystemTest {
         servers.forEach(server -> assertTrue(server.info().arguments().isEmpty(), "a server still runs"));
     }
 
+    @Test
+    void aServerDialsOnlyWhereItsRoleAllows() throws Exception {
+        Folder folder = new Folder(root);
+        for (String[] pair : new String[][] {{"node-1", "lead-1"}, {"lead-1", "store"}, {"store", "node-1"}}) {
+            try (ServerSocket listener = folder.listen(pair[1])) {
+                TcpTransport transport = new TcpTransport(folder, pair[0]);
+                transport.send(pair[1], new byte[1]);
+                listener.setSoTimeout(50);
+                assertThrows(SocketTimeoutException.class, listener::accept);
+                assertEquals(new Transport.Gone(pair[1]), transport.receive());
+            }
+        }
+    }
+
     private String upload(String owner) throws Exception {
         return run("upload", owner, DATA.resolve(owner + ".tsv").toString());
     }
@@ -91,11 +114,15 @@ class SystemTest {
     }
 
     private Process launch(String... arguments) throws IOException {
+        return script(arguments).start();
+    }
+
+    private ProcessBuilder script(String... arguments) {
         ProcessBuilder script = new ProcessBuilder("./system.sh", root.toString()).redirectErrorStream(true);
         script.command().addAll(List.of(arguments));
         script.environment().put("BITS", "2048");
         script.environment().put("BUCKETS", "2048");
-        return script.start();
+        return script;
     }
 
     private static String output(Process process, int status) throws Exception {
