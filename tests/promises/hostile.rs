@@ -33,6 +33,8 @@ const FAULTS: [Fault; 7] =
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Outcome {
     Right,
+    /// The job was over before the fault could show, and the next job on its links met it.
+    LateError,
     Error,
     /// The library has no clock, so it is the host that gives up on a message that never comes.
     TimedOut,
@@ -108,22 +110,33 @@ impl Attack {
             assert!(sent < 4 * script.len() + 100, "{fault:?} at {point}: the messages do not end");
         });
 
-        let outcome = |answer: Result<String>| match answer {
-            Ok(answer) => {
-                assert_eq!(answer, job.expected, "{fault:?} at {point}");
-                Outcome::Right
-            }
-            Err(error) if error.to_string().starts_with("every server is waiting") => {
-                assert!(struck && lost, "{fault:?} at {point}: it hangs");
-                Outcome::TimedOut
-            }
-            Err(error) => {
-                let blames = matches!(error.kind(), ErrorKind::Link | ErrorKind::PeerGone | ErrorKind::Quorum);
-                assert!(struck && blames && error.party().is_some(), "{fault:?} at {point}, {struck}: {error:?}");
-                Outcome::Error
-            }
+        let context = format!("{fault:?} at {point}, struck: {struck}");
+        let judge = |answers: Vec<Result<String>>| {
+            let outcome = |answer: Result<String>| match answer {
+                Ok(answer) => {
+                    assert_eq!(answer, job.expected, "{context}");
+                    Outcome::Right
+                }
+                Err(error) if error.to_string().starts_with("every server is waiting") => {
+                    assert!(struck && lost, "{context}: it hangs");
+                    Outcome::TimedOut
+                }
+                Err(error) => {
+                    let blames = matches!(error.kind(), ErrorKind::Link | ErrorKind::PeerGone | ErrorKind::Quorum);
+                    assert!(struck && blames && error.party().is_some(), "{context}: {error:?}");
+                    Outcome::Error
+                }
+            };
+            answers.into_iter().map(outcome).max().unwrap()
         };
-        answers.into_iter().map(outcome).max().filter(|_| struck)
+        let outcome = judge(answers);
+        // One fault explains one failure. If this job had none, the next may, and runs with no fault of its own.
+        if struck && outcome == Outcome::Right {
+            let next = judge((job.run)(servers, &mut |_| ()));
+            assert_ne!(next, Outcome::TimedOut, "{context}: the next job hangs");
+            return Some(if next == Outcome::Error { Outcome::LateError } else { Outcome::Right });
+        }
+        struck.then_some(outcome)
     }
 
     fn strike(&mut self, fault: Fault) -> Outcome {
@@ -161,7 +174,23 @@ fn attack(count_for: impl Fn(&str) -> usize) -> BTreeMap<Outcome, usize> {
 #[test]
 fn a_sample_of_faults_gives_errors_or_right_answers() {
     let total = attack(|system| if system == "logistic training" { 2 } else { FAULTS.len() });
-    assert_eq!(total.len(), 3, "every outcome should occur");
+    assert!([Outcome::Right, Outcome::Error, Outcome::TimedOut].iter().all(|outcome| total.contains_key(outcome)));
+}
+
+#[test]
+fn a_repeat_of_the_last_message_fails_the_next_job_and_no_other() {
+    let (job, mut servers, mut messages) = (SYSTEMS[1].1(&INPUTS[0]).unwrap(), Servers::start(), 0);
+    job.check(&mut Servers::start(), &mut |observed| messages += matches!(observed, Observed::Message { .. }) as usize);
+    job.check(&mut servers, &mut |observed| {
+        let Observed::Message { fate, .. } = observed else { return };
+        messages -= 1;
+        if messages == 0 {
+            *fate = Fate::Repeat;
+        }
+    });
+    let error = (job.run)(&mut servers, &mut |_| ()).remove(0).unwrap_err();
+    assert_eq!((error.kind(), error.party()), (ErrorKind::Link, Some("lead")));
+    job.check(&mut servers, &mut |_| ());
 }
 
 #[test]
