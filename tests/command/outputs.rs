@@ -57,11 +57,21 @@ fn input_past_a_limit_is_refused() {
     let folder = Folder::new();
     File::create(folder.path("huge")).unwrap().set_len(5 << 30).unwrap();
     let encrypt = |file: &str| format!("encrypt --key keys/public.key --max 1 {file} --out x");
-    folder.refused(&encrypt("huge"), "huge: the file is over the limit of 1024 MiB");
-    folder.refused("decrypt --key huge huge", "limit of 1 MiB");
-    folder.refused("decrypt --key keys/secret.key huge", "limit of 4097 MiB");
-    folder.write("long", "1\n".repeat((1 << 22) + 1));
-    folder.refused(&encrypt("long"), "over the limit of 4194304");
+    folder.refused_in_1_gb(&encrypt("huge"), "huge: the file is over the limit of 1024 MiB");
+    folder.refused_in_1_gb("decrypt --key huge huge", "limit of 1 MiB");
+    folder.refused_in_1_gb("decrypt --key keys/secret.key huge", "limit of 4097 MiB");
+    folder.write("long", "1\n".repeat(1 << 26));
+    folder.refused_in_1_gb(&encrypt("long"), "over the limit of 4194304");
     folder.write("wide", format!("n\tm\n1{}", "\t".repeat(1 << 20)));
-    folder.refused(&encrypt("wide --column n"), "line 2: a row has at most 1048576 cells");
+    folder.refused_in_1_gb(&encrypt("wide --column n"), "line 2: a row has at most 1048576 cells");
+    folder.write("padded", format!("n{}\n{}", ",".repeat((1 << 16) - 1), "1\n".repeat(1 << 11)));
+    folder.refused_in_1_gb(&encrypt("padded --column n"), "a file has at most 67108864 cells");
+
+    folder.write("rows.csv", format!("text,label\na,{}\n", "b".repeat(1025)));
+    let text = |options: &str| format!("text --keys keys --train rows.csv --test rows.csv {options}");
+    folder.refused_in_1_gb(&text(""), "a label is at most 1024 bytes");
+    folder.refused_in_1_gb(&text("--buckets 1048577"), "1 to 1048576 buckets");
+    folder.refused_in_1_gb(&text("--schema huge"), "limit of 64 MiB");
+    folder.write("names.json", format!(r#"{{"classes": [{}""]}}"#, r#""a","#.repeat(1 << 16)));
+    folder.refused_in_1_gb(&text("--schema names.json"), "65537 names are more than any schema may list");
 }

@@ -91,8 +91,22 @@ impl Folder {
     /// Expects one line with `cause` in it, no results, and no new file.
     #[track_caller]
     pub fn refused(&self, arguments: &str, cause: &str) {
+        self.expect_refusal(self.command(arguments), arguments, cause);
+    }
+
+    /// The same, with 1 GB of address space.
+    #[track_caller]
+    pub fn refused_in_1_gb(&self, arguments: &str, cause: &str) {
+        let mut shell = Command::new("sh");
+        shell.args(["-c", r#"ulimit -v 976562 && exec "$0" "$@""#, env!("CARGO_BIN_EXE_veilfit")]);
+        shell.args(arguments.split_whitespace()).current_dir(self.0.path());
+        self.expect_refusal(shell, arguments, cause);
+    }
+
+    #[track_caller]
+    fn expect_refusal(&self, mut command: Command, arguments: &str, cause: &str) {
         let before = self.names(".");
-        let output = self.command(arguments).output().unwrap();
+        let output = command.output().unwrap();
         let said = String::from_utf8(output.stderr).unwrap();
         assert!(matches!(output.status.code(), Some(1 | 2)), "{arguments}: {}: {said}", output.status);
         assert!(said.contains(cause) && said.lines().count() == 1, "{arguments}: {said}");

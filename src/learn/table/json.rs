@@ -1,17 +1,18 @@
 //! The schema as JSON, which people write and read. docs/tables.md describes the form.
 
+use serde::de::{Error as _, SeqAccess, Visitor};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use super::{Column, ColumnKind, TableSchema};
+use super::{Column, ColumnKind, MAX_CATEGORIES, MAX_COLUMNS, MAX_LABELS, TableSchema};
 use crate::base::{Error, Result, error};
 use crate::paillier::Range;
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "an object with \"labels\" and \"columns\"")]
 struct SchemaForm {
-    labels: Vec<String>,
-    columns: Vec<ColumnForm>,
+    labels: List<String, MAX_LABELS>,
+    columns: List<ColumnForm, MAX_COLUMNS>,
 }
 
 /// Bounds stay text, since a float would round them.
@@ -28,7 +29,35 @@ struct ColumnForm {
     #[serde(skip_serializing_if = "Option::is_none")]
     round: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    categories: Option<Vec<String>>,
+    categories: Option<List<String, MAX_CATEGORIES>>,
+}
+
+/// A list whose reading stops at its limit, since entries take far more memory than their text.
+#[derive(Serialize)]
+struct List<T, const LIMIT: usize>(Vec<T>);
+
+impl<'de, T: Deserialize<'de>, const LIMIT: usize> Deserialize<'de> for List<T, LIMIT> {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
+        deserializer.deserialize_seq(Self(Vec::new()))
+    }
+}
+
+impl<'de, T: Deserialize<'de>, const LIMIT: usize> Visitor<'de> for List<T, LIMIT> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("a sequence")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut entries: A) -> std::result::Result<Self, A::Error> {
+        while let Some(entry) = entries.next_element()? {
+            if self.0.len() == LIMIT {
+                return Err(A::Error::custom(format_args!("a list is past its limit of {LIMIT} entries")));
+            }
+            self.0.push(entry);
+        }
+        Ok(self)
+    }
 }
 
 impl ColumnForm {
@@ -43,7 +72,7 @@ impl ColumnForm {
                 round: column.rounds().then_some(true),
                 ..named
             },
-            ColumnKind::Categorical(categories) => Self { categories: Some(categories.clone()), ..named },
+            ColumnKind::Categorical(categories) => Self { categories: Some(List(categories.clone())), ..named },
         }
     }
 
@@ -55,7 +84,7 @@ impl ColumnForm {
                 Column::numeric(&name, &range, round.unwrap_or(false))
             }
             Self { name, min: None, max: None, decimals: None, round: None, categories: Some(categories) } => {
-                Column::categorical(&name, &categories)
+                Column::categorical(&name, &categories.0)
             }
             Self { name, .. } => Err(error!(
                 InvalidArgument,
@@ -67,7 +96,7 @@ impl ColumnForm {
 
 impl SchemaForm {
     fn schema(self) -> Result<TableSchema> {
-        TableSchema::new(self.columns.into_iter().map(ColumnForm::column).collect::<Result<_>>()?, &self.labels)
+        TableSchema::new(self.columns.0.into_iter().map(ColumnForm::column).collect::<Result<_>>()?, &self.labels.0)
     }
 }
 
@@ -100,7 +129,7 @@ impl TableSchema {
 impl Serialize for TableSchema {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
         let columns = self.columns().iter().map(ColumnForm::of).collect();
-        SchemaForm { labels: self.labels().to_vec(), columns }.serialize(serializer)
+        SchemaForm { labels: List(self.labels().to_vec()), columns: List(columns) }.serialize(serializer)
     }
 }
 
@@ -108,7 +137,7 @@ impl<'de> Deserialize<'de> for TableSchema {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
         let form = SchemaForm::deserialize(deserializer)?;
         // The model's other lists go by position, so sorting here would mislabel them.
-        if !form.labels.is_sorted() {
+        if !form.labels.0.is_sorted() {
             return Err(serde::de::Error::custom("the labels are not sorted bytewise"));
         }
         form.schema().map_err(serde::de::Error::custom)

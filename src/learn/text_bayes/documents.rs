@@ -1,13 +1,13 @@
 //! An owner's documents, as counts in the clear.
 
 use super::TextFeatures;
-use super::tokeniser::normalise;
+use super::tokeniser::{fits, normalise};
 use crate::base::{Result, ensure, redacted};
 use crate::shares::{Secret, secret};
 
 /// The most tokens that one document may count.
 pub const MAX_DOCUMENT_WORDS: u32 = 1 << 20;
-/// Longer text is refused unread.
+/// Longer text is refused before it is copied.
 const MAX_DOCUMENT_BYTES: usize = 64 << 20;
 
 /// Documents to upload or to ask about. Only their counts are kept, and those are wiped on drop.
@@ -27,7 +27,7 @@ impl Documents {
 
     /// Adds a document of at most 64 MiB and [`MAX_DOCUMENT_WORDS`] tokens.
     pub fn push_text(&mut self, text: &str) -> Result<()> {
-        ensure!(text.len() <= MAX_DOCUMENT_BYTES, Range, "a document is at most 64 MiB long");
+        ensure!(fits(text, MAX_DOCUMENT_BYTES), Range, "a document is at most 64 MiB long, before and after NFKC");
         let text = normalise(text);
         let mut buckets = secret(self.features.buckets_of(&text)?.take(MAX_DOCUMENT_WORDS as usize + 1));
         buckets.sort_unstable();

@@ -48,6 +48,7 @@ impl TextFeatures {
             }
             let next = buckets.len() as u32;
             buckets.entry(token.to_string()).or_insert(next);
+            ensure!(buckets.len() <= MAX_BUCKETS, InvalidArgument, "a vocabulary has at most {MAX_BUCKETS} words");
         }
         Self::new(buckets.len(), Rule::Vocabulary(Arc::new(buckets)))
     }

@@ -9,6 +9,8 @@ use zeroize::Zeroizing;
 const WORD: &str = r"[\p{L}\p{M}\p{N}_]";
 /// Scripts that put no spaces between words, and the Japanese long-vowel mark, which belongs to no script.
 const UNSPACED: &str = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー]";
+/// NFKC turns the 3 bytes of U+FDFA into 33.
+const MAX_GROWTH: usize = 11;
 
 static SPACED_OR_UNSPACED_RUN: LazyLock<Regex> =
     LazyLock::new(|| pattern(&format!("[{WORD}--{UNSPACED}]+|[{WORD}&&{UNSPACED}]+")));
@@ -21,6 +23,13 @@ fn pattern(pattern: &str) -> Regex {
 /// NFKC, then lower case.
 pub(super) fn normalise(text: &str) -> Zeroizing<String> {
     Zeroizing::new(Zeroizing::new(text.nfkc().collect::<String>()).to_lowercase())
+}
+
+/// Whether the text has at most `limit` bytes both before and after NFKC.
+pub(super) fn fits(text: &str, limit: usize) -> bool {
+    let take = |room: usize, character: char| room.checked_sub(character.len_utf8());
+    let cannot_outgrow = || text.len() <= limit / MAX_GROWTH || text.is_ascii();
+    text.len() <= limit && (cannot_outgrow() || text.nfkc().try_fold(limit, take).is_some())
 }
 
 /// The tokens of normalised text.

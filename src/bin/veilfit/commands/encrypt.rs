@@ -66,12 +66,11 @@ impl Encrypt {
     }
 
     fn read(&self, io: &mut Io, range: &Range) -> Result<Plaintexts> {
+        let reading = self.reading.at_most(MAX_NUMBERS);
         let table = match &self.column {
-            Some(name) => self.reading.table(io, &self.numbers, &[name])?,
-            None => self.reading.list(io, &self.numbers)?,
+            Some(name) => reading.table(io, &self.numbers, &[name])?,
+            None => reading.list(io, &self.numbers)?,
         };
-        let count = table.rows().len();
-        ensure!(count <= MAX_NUMBERS, "{}: {count} numbers are over the limit of {MAX_NUMBERS}", table.file());
         let cells: Vec<Cell> = match &self.column {
             Some(name) => table.column(name)?.collect(),
             None => table.rows().flatten().collect(),

@@ -135,7 +135,7 @@ fn baskets(file: &BasketFile, schema: &BasketSchema) -> Result<Baskets> {
 }
 
 fn stated_schema(io: &mut Io, path: &Path) -> Result<BasketSchema> {
-    let SchemaFile { items } = input::schema(io, path, |json| serde_json::from_str(json))?;
+    let SchemaFile { items } = input::schema_of_names(io, path)?;
     let items: Vec<_> = items.iter().map(|item| item_name(item)).collect();
     BasketSchema::new(&items).with_context(|| path.display().to_string())
 }

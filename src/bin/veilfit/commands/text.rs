@@ -117,8 +117,7 @@ impl Text {
     }
 
     fn stated_schema(&self, io: &mut Io, path: &Path, features: &TextFeatures) -> Result<TextSchema> {
-        let SchemaFile { classes, max_count, max_uploads } =
-            input::schema(io, path, |json| serde_json::from_str(json))?;
+        let SchemaFile { classes, max_count, max_uploads } = input::schema_of_names(io, path)?;
         let schema = || -> Result<_> {
             let classes = classes.iter().map(|class| class_name(class)).collect::<Result<Vec<_>>>()?;
             Ok(TextSchema::new(&classes, features, max_uploads.unwrap_or(self.train.len() as u64), max_count)?)

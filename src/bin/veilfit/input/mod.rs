@@ -10,6 +10,8 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 use clap::Args;
 use encoding_rs::Encoding;
+use serde::Deserialize;
+use serde::de::{DeserializeOwned, Error as _, IgnoredAny};
 use unicode_normalization::UnicodeNormalization;
 use zeroize::Zeroizing;
 
@@ -20,6 +22,7 @@ pub use table::{Cell, Table, folded};
 
 const MAX_TEXT_BYTES: u64 = 1 << 30;
 const MAX_SCHEMA_BYTES: u64 = 64 << 20;
+const MAX_SCHEMA_NAMES: usize = 1 << 16;
 
 /// How files are spelled, where they cannot tell.
 #[derive(Args, Clone)]
@@ -33,6 +36,8 @@ pub struct Reading {
     /// The words that stand for an empty cell; --missing= for none
     #[arg(long, value_name = "WORDS", value_delimiter = ',', default_value = "NA,N/A,n/a,#N/A,NaN,nan,NULL,?")]
     missing: Vec<String>,
+    #[arg(skip)]
+    max_rows: Option<usize>,
 }
 
 fn encoding(name: &str) -> Result<&'static Encoding> {
@@ -40,6 +45,11 @@ fn encoding(name: &str) -> Result<&'static Encoding> {
 }
 
 impl Reading {
+    /// The same, but refusing a file with more rows of data than this.
+    pub fn at_most(&self, rows: usize) -> Self {
+        Self { max_rows: Some(rows), ..self.clone() }
+    }
+
     /// A table whose header has at least the `needed` columns, which is how the header is found.
     pub fn table(&self, io: &mut Io, path: &Path, needed: &[&str]) -> Result<Table> {
         let table = Table::with_header(path, self.text(io, path)?, self, needed)?;
@@ -73,6 +83,25 @@ where
     E: std::error::Error + Send + Sync + 'static,
 {
     parse(&json_text(io, path, MAX_SCHEMA_BYTES)?).with_context(|| format!("{}: not a valid schema", path.display()))
+}
+
+/// A schema that lists items or classes. They are counted first, since they take far more memory than their text.
+pub fn schema_of_names<T: DeserializeOwned>(io: &mut Io, path: &Path) -> Result<T> {
+    #[derive(Deserialize)]
+    #[serde(expecting = "an object")]
+    struct Lists {
+        #[serde(default)]
+        items: Vec<IgnoredAny>,
+        #[serde(default)]
+        classes: Vec<IgnoredAny>,
+    }
+    schema(io, path, |json| {
+        let Lists { items, classes } = serde_json::from_str(json)?;
+        match items.len().max(classes.len()) {
+            ..=MAX_SCHEMA_NAMES => serde_json::from_str(json),
+            count => Err(serde_json::Error::custom(format!("{count} names are more than any schema may list"))),
+        }
+    })
 }
 
 /// JSON is in UTF-8 whatever the tables are in, unless a byte-order mark says otherwise.

@@ -113,7 +113,7 @@ impl Table {
     ) -> Result<Self> {
         let file = path.display().to_string();
         let (header, below) = Header::find(&file, &text, needed)?;
-        let (separator, (cells, rows)) = (below.separator, rows(&file, &text, below, Some(&header))?);
+        let (separator, (cells, rows)) = (below.separator, rows(&file, &text, below, Some(&header), reading)?);
         let (reading, notation) = (reading.clone(), OnceCell::new());
         Ok(Self { file, text, reading, separator, header: Some(header), cells, rows, notation })
     }
@@ -125,7 +125,7 @@ impl Table {
         separator: Option<char>,
     ) -> Result<Self> {
         let file = path.display().to_string();
-        let (cells, rows) = rows(&file, &text, Splitter::new(&text, separator), None)?;
+        let (cells, rows) = rows(&file, &text, Splitter::new(&text, separator), None, reading)?;
         let (reading, notation) = (reading.clone(), OnceCell::new());
         Ok(Self { file, text, reading, separator, header: None, cells, rows, notation })
     }
@@ -185,8 +185,39 @@ impl Table {
     }
 }
 
-fn rows(file: &str, text: &str, mut splitter: Splitter, header: Option<&Header>) -> Result<(Vec<Span>, Vec<Row>)> {
-    let (mut cells, mut rows) = (Vec::new(), Vec::new());
+/// It counts before it keeps anything, since cells can take twelve times the memory of their text.
+fn rows(
+    file: &str,
+    text: &str,
+    splitter: Splitter,
+    header: Option<&Header>,
+    reading: &Reading,
+) -> Result<(Vec<Span>, Vec<Row>)> {
+    let (mut cell_count, mut row_count, most) = (0, 0, reading.max_rows.unwrap_or(MAX_CELLS));
+    each_row(file, text, splitter.clone(), header, |_, row| {
+        (cell_count, row_count) = (cell_count + row.len(), row_count + 1);
+        ensure!(cell_count <= MAX_CELLS, "{file}: a file has at most {MAX_CELLS} cells");
+        ensure!(row_count <= most, "{file}: its rows are over the limit of {most}");
+        Ok(())
+    })?;
+    ensure!(row_count > 0, "{file}: the file has no rows of data");
+    let (mut cells, mut rows) = (Vec::with_capacity(cell_count), Vec::with_capacity(row_count));
+    each_row(file, text, splitter, header, |line, row| {
+        rows.push(Row { line, cells: cells.len() as u32..(cells.len() + row.len()) as u32 });
+        cells.extend(row);
+        Ok(())
+    })?;
+    Ok((cells, rows))
+}
+
+/// Gives `take` the line and the cells of each row that is not empty.
+fn each_row(
+    file: &str,
+    text: &str,
+    mut splitter: Splitter,
+    header: Option<&Header>,
+    mut take: impl FnMut(u32, Vec<Span>) -> Result<()>,
+) -> Result<()> {
     while !splitter.is_done() {
         let line = splitter.line as u32;
         let place = || format!("{file}, line {line}");
@@ -196,12 +227,9 @@ fn rows(file: &str, text: &str, mut splitter: Splitter, header: Option<&Header>)
             continue;
         }
         header.map(|header| header.fit(text, &mut row)).transpose().with_context(place)?;
-        ensure!(cells.len() + row.len() <= MAX_CELLS, "{file}: a file has at most {MAX_CELLS} cells");
-        rows.push(Row { line, cells: cells.len() as u32..(cells.len() + row.len()) as u32 });
-        cells.extend(row);
+        take(line, row)?;
     }
-    ensure!(!rows.is_empty(), "{file}: the file has no rows of data");
-    Ok((cells, rows))
+    Ok(())
 }
 
 #[derive(Clone, Copy)]
