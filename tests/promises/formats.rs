@@ -68,7 +68,7 @@ const MEANINGS: &[(&str, &str)] = &[
     ("phe-numbers.json", "[-2, 7]"),
 ];
 
-fn saved_objects() -> impl Iterator<Item = (&'static str, u8, &'static [u8])> {
+pub fn saved_objects() -> impl Iterator<Item = (&'static str, u8, &'static [u8])> {
     let names = MEANINGS.iter().map(|&(name, _)| name).filter(|name| !name.ends_with(".json"));
     names.map(|name| (name, file(name)[KIND], file(name)))
 }
@@ -127,6 +127,25 @@ fn a_new_checksum_does_not_hide_a_change_to_what_is_signed_or_encrypted() {
             mend_checksum(&mut forged);
             assert!(open(kind, &forged).is_err(), "{name}, byte {place}");
         }
+    }
+}
+
+#[test]
+fn a_knn_model_with_a_row_outside_its_schema_is_refused() {
+    // It ends with four rows of four coordinates, the first being x + 9.9 in tenths, then four labels and the checksum.
+    let saved = file("ann.knn-model");
+    let labels = saved.len() - 32 - 4 * 16;
+    let points = labels - 4 * 4 * 8;
+    let load_with = |place: usize, change: u8| {
+        let mut object = saved.to_vec();
+        object[place] ^= change;
+        mend(&mut object);
+        open(40, &object).map(drop).map_err(|error| (error.kind(), error.to_string()))
+    };
+    assert_eq!(load_with(points, 49 ^ 198), Ok(()));
+    for (place, change) in [(points, 49 ^ 199), (points + 7, 0x80), (labels - 8, 2), (labels, 2), (labels + 63, 1)] {
+        let refusal = (ErrorKind::Format, "the kNN model has a row outside its schema".into());
+        assert_eq!(load_with(place, change), Err(refusal), "byte {place}");
     }
 }
 

@@ -5,6 +5,8 @@
 mod formats;
 mod hostile;
 mod leaks;
+mod lengths;
+mod limits;
 mod making;
 mod objects;
 mod parties;

@@ -18,7 +18,7 @@ pub fn mend(object: &mut [u8]) -> Option<()> {
     match *content.get(KIND)? {
         1..=5 => mend_key_id(content),
         17 | 63 => open_envelope(content.split_last_chunk_mut::<64>()?.0).map(drop),
-        40 => mend_knn_model(content),
+        40 => open_knn_model(content).map(drop),
         _ => None,
     };
     if SIGNED.contains(&content[KIND]) {
@@ -89,10 +89,10 @@ pub fn open_envelope(query: &mut [u8]) -> Option<Vec<u8>> {
     Some(mend_tag(key, &[&head[..], blake3::hash(head).as_bytes()].concat(), ciphertext, tag))
 }
 
-fn mend_knn_model(content: &mut [u8]) -> Option<()> {
+/// The content of a kNN model that is given up to its checksum. Its tag is mended on the way.
+pub fn open_knn_model(content: &mut [u8]) -> Option<Vec<u8>> {
     let (salt, rest) = content.get_mut(BODY..)?.split_at_mut_checked(32)?;
     let (tag, ciphertext) = rest.split_first_chunk_mut()?;
     let key = derive_key("veilfit 1 identity: derived key", &[seed("ann"), salt, b"saved kNN model"].concat());
-    mend_tag(key, &[], ciphertext, tag);
-    Some(())
+    Some(mend_tag(key, &[], ciphertext, tag))
 }
