@@ -1,16 +1,47 @@
-//! Every JSON form, decimal text and the tokeniser.
+//! Every JSON form, decimal text and the tokeniser; and the tables, lists and baskets that the command reads.
 
 #![no_main]
-#![allow(dead_code)]
+#![allow(dead_code, unused_imports)]
 
+#[path = "../../src/bin/veilfit/input/mod.rs"]
+mod input;
+#[path = "../../src/bin/veilfit/io/mod.rs"]
+mod io;
 #[path = "../../tests/promises/objects.rs"]
 mod objects;
 #[path = "../../tests/promises/parties.rs"]
 mod parties;
 
+use std::hint::black_box;
+use std::sync::LazyLock;
+
+use clap::Parser;
 use veilfit::*;
 
-libfuzzer_sys::fuzz_target!(init: set_threads(1), |text: &str| {
+use io::Io;
+
+#[derive(Parser)]
+struct Defaults<Options: clap::Args> {
+    #[command(flatten)]
+    options: Options,
+}
+
+static READING: LazyLock<input::Reading> = LazyLock::new(|| Defaults::parse_from(["fuzz"]).options);
+static BASKETS: LazyLock<input::BasketFormat> = LazyLock::new(|| Defaults::parse_from(["fuzz"]).options);
+
+fn as_a_file(bytes: &[u8]) {
+    let ending = [".csv", ".tsv", ".dat", ".txt"][bytes.len() % 4];
+    let mut file = tempfile::NamedTempFile::with_suffix(ending).unwrap();
+    std::io::Write::write_all(&mut file, bytes).unwrap();
+    let (io, path) = (&mut Io::default(), file.path());
+    for table in [READING.table(io, path, &["label"]), READING.list(io, path)].into_iter().flatten() {
+        table.names().for_each(|name| _ = table.column(&name).map(|cells| cells.map(input::Cell::value).count()));
+        table.rows().flatten().for_each(|cell| _ = black_box((cell.place(), cell.value(), cell.number())));
+    }
+    _ = BASKETS.read(io, path).and_then(|baskets| baskets.each(|_| Ok(())));
+}
+
+fn as_text(text: &str) {
     _ = objects::open_json(text).and_then(|meaning| meaning());
     tokenise(text);
 
@@ -25,4 +56,11 @@ libfuzzer_sys::fuzz_target!(init: set_threads(1), |text: &str| {
         assert_eq!(Plaintexts::parse(&range, &printed).unwrap().to_strings(), printed);
         _ = (values.to_i64(), values.to_f64(), values.to_steps(8));
     }
+}
+
+libfuzzer_sys::fuzz_target!(init: set_threads(1), |bytes: &[u8]| {
+    if !bytes.starts_with(b"{") {
+        as_a_file(bytes);
+    }
+    _ = str::from_utf8(bytes).map(as_text);
 });

@@ -121,11 +121,11 @@ impl Channel {
 
     /// The packets that carry one record.
     pub fn seal(&mut self, pair: &Pair, record: Record, bytes: &[u8]) -> Result<Vec<Vec<u8>>> {
-        let code = record as u8;
+        let (code, len) = (record as u8, bytes.len());
         #[cfg(fuzzing)]
-        let (code, bytes) = super::fuzzing::tampered(code, bytes);
+        let super::Unsealed { code, len, bytes } = super::fuzzing::tampered(code, len, bytes);
         let (head, tail) = bytes.split_at(bytes.len().min(FRAME_PLAIN_BYTES - PREFIX_BYTES));
-        let first = encode(|w| _ = w.u8(code).size(bytes.len()).raw(head));
+        let first = encode(|w| _ = w.u8(code).size(len).raw(head));
         let frames: Vec<&[u8]> = std::iter::once(&first[..]).chain(tail.chunks(FRAME_PLAIN_BYTES)).collect();
         let seal_packet = |frames: &[&[u8]]| {
             let len = frames.iter().map(|frame| frame.len() + TAG_BYTES).sum();

@@ -2,13 +2,23 @@
 
 use std::cell::RefCell;
 
-thread_local! {
-    /// May change the type and the bytes of each record that this thread is about to seal.
-    pub static BEFORE_SEALING: RefCell<Box<dyn FnMut(&mut u8, &mut Vec<u8>)>> = RefCell::new(Box::new(|_, _| ()));
+/// A record that is about to be sealed.
+pub struct Unsealed {
+    /// Its type.
+    pub code: u8,
+    /// The length that it claims.
+    pub len: usize,
+    /// Its bytes.
+    pub bytes: Vec<u8>,
 }
 
-pub(super) fn tampered(mut code: u8, bytes: &[u8]) -> (u8, Vec<u8>) {
-    let mut bytes = bytes.to_vec();
-    BEFORE_SEALING.with_borrow_mut(|tamper| tamper(&mut code, &mut bytes));
-    (code, bytes)
+thread_local! {
+    /// May change each record that this thread is about to seal.
+    pub static BEFORE_SEALING: RefCell<Box<dyn FnMut(&mut Unsealed)>> = RefCell::new(Box::new(|_| ()));
+}
+
+pub(super) fn tampered(code: u8, len: usize, bytes: &[u8]) -> Unsealed {
+    let mut record = Unsealed { code, len, bytes: bytes.to_vec() };
+    BEFORE_SEALING.with_borrow_mut(|tamper| tamper(&mut record));
+    record
 }

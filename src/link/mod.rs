@@ -27,7 +27,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub(crate) use endpoint::Endpoint;
 #[cfg(fuzzing)]
-pub use fuzzing::BEFORE_SEALING;
+pub use fuzzing::{BEFORE_SEALING, Unsealed};
 pub use identity::{Identity, PublicIdentity};
 pub use local::{Fate, LocalNetwork, Observed, Traffic};
 pub(crate) use net::Net;

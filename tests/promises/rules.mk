@@ -17,8 +17,13 @@ fuzz-build:
 	cp Cargo.lock fuzz/
 	$(call FUZZ,build)
 
+fuzz-saved: SEEDS := $(filter-out %.json,$(wildcard tests/fixtures/v1/*))
+fuzz-text: SEEDS := $(wildcard tests/fixtures/v1/*.json fuzz/seeds/*)
+fuzz-messages: LENGTH := -max_len=64 -len_control=0
+
+# Inputs differ a thousandfold in their time, so the quick ones get more turns.
 $(FUZZ_TARGETS:%=fuzz-%): fuzz-%: fuzz-build
 	mkdir -p fuzz/corpus/$*
-	$(call FUZZ,run) $* fuzz/corpus/$* $(if $(filter messages,$*),,tests/fixtures/v1) -- \
-	    -max_total_time=$(FUZZ_SECONDS) -rss_limit_mb=1024 -timeout=120 -print_final_stats=1 \
-	    $(if $(filter messages,$*),-max_len=64 -len_control=0)
+	@$(if $(SEEDS),cp $(SEEDS) fuzz/corpus/$*)
+	$(call FUZZ,run) $* -- -max_total_time=$(FUZZ_SECONDS) -rss_limit_mb=1024 -timeout=120 \
+	    -entropic_scale_per_exec_time=1 -print_final_stats=1 $(LENGTH)
