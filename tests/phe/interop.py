@@ -17,33 +17,33 @@ VEILFIT = Path(sys.argv.pop(1)).resolve()
 NUMBERS = [42, -7, 0, 0.1, -1234.5, 2**70, 1e25]
 
 
-def run(program, words):
+def run(program: Path, words: str) -> subprocess.CompletedProcess[str]:
     return subprocess.run([program, *words.split()], capture_output=True, text=True, check=False)
 
 
-def output(program, words):
+def output(program: Path, words: str) -> list[str]:
     done = run(program, words)
     assert done.returncode == 0, done.stderr
     return done.stdout.split()
 
 
-def veilfit(words):
+def veilfit(words: str) -> list[str]:
     return output(VEILFIT, words)
 
 
-def pheutil(words):
+def pheutil(words: str) -> list[str]:
     return output(Path(sys.executable).with_name("pheutil"), words)
 
 
-def read(name):
+def read(name: str) -> dict:
     return json.loads(Path(name).read_text())
 
 
-def write(name, *objects, encoding="utf-8"):
+def write(name: str, *objects: object, encoding: str = "utf-8") -> None:
     Path(name).write_text("\n".join(map(json.dumps, objects)), encoding=encoding)
 
 
-def setUpModule():
+def setUpModule() -> None:
     os.chdir(unittest.enterModuleContext(tempfile.TemporaryDirectory()))
     veilfit("keygen --out ours --bits 2048 --threshold 3 --shares 5 --keep-secret")
     veilfit("export-key ours/public.key --out ours.json")
@@ -52,12 +52,12 @@ def setUpModule():
 
 
 class Interop(unittest.TestCase):
-    def refused(self, words, cause):
+    def refused(self, words: str, cause: str) -> None:
         done = run(VEILFIT, words)
         self.assertEqual((done.returncode, done.stdout), (1, ""))
         self.assertIn(cause, done.stderr)
 
-    def test_it_encrypts_under_our_key_and_every_three_of_five_decrypt(self):
+    def test_it_encrypts_under_our_key_and_every_three_of_five_decrypt(self) -> None:
         key = PaillierPublicKey(base64_to_int(read("ours.json")["n"]))
         numbers = [key.encrypt(number) for number in NUMBERS]
         self.assertGreater(numbers[-1].exponent, 0)
@@ -69,7 +69,7 @@ class Interop(unittest.TestCase):
             found = veilfit("combine --key ours/public.key a.enc " + " ".join(quorum))
             self.assertEqual(list(map(Decimal, found)), list(map(Decimal, NUMBERS)))
 
-    def test_we_encrypt_under_its_key_and_it_decrypts(self):
+    def test_we_encrypt_under_its_key_and_it_decrypts(self) -> None:
         veilfit("import-key theirs-public.json --out public")
         file = read("theirs.json")
         key = PaillierPublicKey(base64_to_int(file["pub"]["n"]))
@@ -81,7 +81,7 @@ class Interop(unittest.TestCase):
             lines = map(json.loads, Path("b.json").read_text().splitlines())
             self.assertEqual([secret.decrypt(EncryptedNumber(key, int(x["v"]), x["e"])) for x in lines], numbers)
 
-    def test_its_command_reads_our_keys(self):
+    def test_its_command_reads_our_keys(self) -> None:
         veilfit("export-key --secret ours/secret.key --out ours-secret.json")
         self.assertEqual(Path("ours-secret.json").stat().st_mode & 0o777, 0o600)
         pheutil("encrypt ours.json 2.5 --output c.json")
@@ -91,7 +91,7 @@ class Interop(unittest.TestCase):
         self.assertEqual((phi, phi * mu % (p * q)), ((p - 1) * (q - 1), 1))
         self.refused("export-key ours/public.key --out ours-secret.json", "never overwritten")
 
-    def test_both_forms_of_private_key_decrypt(self):
+    def test_both_forms_of_private_key_decrypt(self) -> None:
         file = read("theirs.json")
         p, q = base64_to_int(file.pop("p")), base64_to_int(file.pop("q"))
         file["lambda"] = int_to_base64((p - 1) * (q - 1))
@@ -108,7 +108,7 @@ class Interop(unittest.TestCase):
             write("wrong.json", file | {"lambda": int_to_base64(wrong)})
             self.refused("import-key --secret wrong.json --out wrong", "do not fit its modulus")
 
-    def test_bad_files_are_refused(self):
+    def test_bad_files_are_refused(self) -> None:
         n = base64_to_int(read("ours.json")["n"])
         for number, cause in [
             ({"v": "0", "e": 0}, "zero or shares a factor"),
