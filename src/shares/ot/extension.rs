@@ -19,8 +19,6 @@ use crate::shares::{Secret, secret};
 
 /// Words of each row worked on at once, so that all rows stay in cache.
 pub(super) const TILE: usize = 128;
-/// A row's length in memory. It is no power of two, or all rows would share a few cache sets.
-const STRIDE: usize = TILE + 8;
 /// Words of each row that make a job worth a thread.
 const JOB: usize = 4 * TILE;
 /// The bytes that the chooser sends for one word of choices.
@@ -100,6 +98,8 @@ struct Streams {
 struct Scratch {
     streams: Secret<u128>,
     rows: Secret<u64>,
+    /// A row's length in memory.
+    stride: usize,
     permuted: Secret<u128>,
 }
 
@@ -124,18 +124,18 @@ impl Streams {
         scratch: &mut Scratch,
         mut finish: impl FnMut(usize, &[u64], &mut [u64]),
     ) {
-        let words = columns.len() / 64;
+        let (words, stride) = (columns.len() / 64, scratch.stride);
         for (group, (ciphers, rows)) in
-            self.ciphers.chunks(SEEDS).zip(scratch.rows.chunks_mut(GROUP_BITS * STRIDE)).enumerate()
+            self.ciphers.chunks(SEEDS).zip(scratch.rows.chunks_mut(GROUP_BITS * stride)).enumerate()
         {
-            let sum = fold_streams(ciphers, start, words, &mut scratch.streams, rows.chunks_mut(STRIDE));
+            let sum = fold_streams(ciphers, start, words, &mut scratch.streams, rows.chunks_mut(stride));
             finish(group, sum, rows);
         }
-        let (low, high) = scratch.rows.split_at_mut(64 * STRIDE);
-        transpose(low, STRIDE, words);
-        transpose(high, STRIDE, words);
+        let (low, high) = scratch.rows.split_at_mut(64 * stride);
+        transpose(low, stride, words);
+        transpose(high, stride, words);
         for (word, columns) in columns.chunks_mut(64).enumerate() {
-            for ((column, low), high) in columns.iter_mut().zip(low.chunks(STRIDE)).zip(high.chunks(STRIDE)) {
+            for ((column, low), high) in columns.iter_mut().zip(low.chunks(stride)).zip(high.chunks(stride)) {
                 *column = u128::from(low[word]) | u128::from(high[word]) << 64;
             }
         }
@@ -156,11 +156,15 @@ impl Streams {
 }
 
 impl Scratch {
-    fn new() -> Self {
+    /// For a job of this many words.
+    fn new(words: usize) -> Self {
+        // A full tile's rows get a length that is no power of two, or they would all share a few cache sets.
+        let stride = if words < TILE { words } else { TILE + 8 };
         Self {
-            streams: secret(vec![0; SEEDS * TILE / 2]),
-            rows: secret(vec![0; 128 * STRIDE]),
-            permuted: secret(vec![0; 960]),
+            streams: secret(vec![0; SEEDS * words.min(TILE).div_ceil(2)]),
+            rows: secret(vec![0; 128 * stride]),
+            stride,
+            permuted: secret(vec![0; (64 * words).min(960)]),
         }
     }
 }
@@ -184,7 +188,7 @@ impl Chooser {
         let space = message.u64(start).space(choices.len() * MESSAGE_BYTES);
         let jobs = choices.chunks(JOB).zip(space.chunks_mut(JOB * MESSAGE_BYTES)).zip(pads.chunks_mut(JOB * 64));
         spread(jobs.enumerate(), |(job, ((choices, space), pads))| {
-            let scratch = &mut Scratch::new();
+            let scratch = &mut Scratch::new(choices.len());
             let tiles =
                 choices.chunks(TILE).zip(space.chunks_mut(TILE * MESSAGE_BYTES)).zip(pads.chunks_mut(TILE * 64));
             for (((choices, space), pads), start) in tiles.zip((start + (job * JOB) as u64..).step_by(TILE)) {
@@ -223,13 +227,13 @@ impl Sender {
         let [mut zeros, mut ones] = [(); 2].map(|()| Secret::new(vec![0; 64 * words]));
         let jobs = message.chunks(JOB * MESSAGE_BYTES).zip(zeros.chunks_mut(JOB * 64)).zip(ones.chunks_mut(JOB * 64));
         spread(jobs.enumerate(), |(job, ((message, zeros), ones))| {
-            let scratch = &mut Scratch::new();
+            let scratch = &mut Scratch::new(zeros.len() / 64);
             let tiles =
                 message.chunks(TILE * MESSAGE_BYTES).zip(zeros.chunks_mut(TILE * 64)).zip(ones.chunks_mut(TILE * 64));
             for (((message, zeros), ones), start) in tiles.zip((start + (job * JOB) as u64..).step_by(TILE)) {
                 streams.tile(start, zeros, scratch, |group, sum, rows| {
                     let masked_choices = &message.as_chunks().0[group * sum.len()..][..sum.len()];
-                    for (bit, row) in (group * GROUP_BITS..).zip(rows.chunks_mut(STRIDE)) {
+                    for (bit, row) in (group * GROUP_BITS..).zip(rows.chunks_mut(rows.len() / GROUP_BITS)) {
                         let mask = std::hint::black_box(((delta >> bit) as u64 & 1).wrapping_neg());
                         row.iter_mut()
                             .zip(masked_choices)
