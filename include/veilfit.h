@@ -1703,8 +1703,7 @@ veilfit_error *veilfit_owner_text_labels(const veilfit_owner *owner,
                                          size_t count);
 
 /**
- * As `veilfit_owner_text_labels`, by name. `schema` must be the query's. One with another number of classes is
- * refused; the asker can check no more, since only the store can read a query.
+ * As `veilfit_owner_text_labels`, by name. Any schema but the query's is refused.
  */
 veilfit_error *veilfit_owner_text_label_names(const veilfit_owner *owner,
                                               const veilfit_text_schema *schema,
@@ -2595,8 +2594,7 @@ veilfit_error *veilfit_owner_logistic_labels(const veilfit_owner *owner,
                                              size_t count);
 
 /**
- * As `veilfit_owner_logistic_labels`, by name. `schema` must be the query's. One with another number of labels is
- * refused; the asker can check no more, since only the store can read a query.
+ * As `veilfit_owner_logistic_labels`, by name. Any schema but the query's is refused.
  */
 veilfit_error *veilfit_owner_logistic_label_names(const veilfit_owner *owner,
                                                   const veilfit_table_schema *schema,

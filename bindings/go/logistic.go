@@ -174,8 +174,8 @@ func (s *Store) ClassifyLogistic(model *EncryptedLogisticModel, query []byte) (*
 	})
 }
 
-// LogisticLabels opens the answer to a query, and gives each row's label. The schema must be the query's: only its
-// number of labels can be checked. It fails if the model's training did, as [Owner.LogisticModel] does.
+// LogisticLabels opens the answer to a query, and gives each row's label. Any schema but the query's is
+// refused. It fails if the model's training did, as [Owner.LogisticModel] does.
 func (o *Owner) LogisticLabels(schema *TableSchema, query, answer []byte) ([]string, error) {
 	return getStrings(func(c *call, out **C.veilfit_strings) status {
 		return C.veilfit_owner_logistic_label_names(use(c, o), use(c, schema), bytesOf(query), length(query),

@@ -175,8 +175,8 @@ func (s *Store) ClassifyText(model *TextModel, query []byte) (*Task[[]byte], err
 	})
 }
 
-// TextLabels opens the answer to a query, and gives each document's class name. The schema must be the query's: only
-// its number of classes can be checked.
+// TextLabels opens the answer to a query, and gives each document's class name. Any schema but the query's is
+// refused.
 func (o *Owner) TextLabels(schema *TextSchema, query, answer []byte) ([]string, error) {
 	return getStrings(func(c *call, out **C.veilfit_strings) status {
 		return C.veilfit_owner_text_label_names(use(c, o), use(c, schema), bytesOf(query), length(query),

@@ -112,7 +112,7 @@ inline std::vector<size_t> logistic_labels(const Owner &owner, ByteSpan query, B
                                  answer.data(), answer.size());
 }
 
-/// The same by name. `schema` must be the query's: only its number of labels can be checked.
+/// The same by name. Any schema but the query's is refused.
 inline std::vector<std::string> logistic_label_names(const Owner &owner, const TableSchema &schema, ByteSpan query,
                                                      ByteSpan answer) {
     return detail::strings(veilfit_owner_logistic_label_names, owner.get(), schema.get(), query.data(), query.size(),

@@ -161,7 +161,7 @@ inline std::vector<size_t> text_labels(const Owner &owner, ByteSpan query, ByteS
                                  answer.data(), answer.size());
 }
 
-/// The same by name. `schema` must be the query's: only its number of classes can be checked.
+/// The same by name. Any schema but the query's is refused.
 inline std::vector<std::string> text_label_names(const Owner &owner, const TextSchema &schema, ByteSpan query,
                                                  ByteSpan answer) {
     return detail::strings(veilfit_owner_text_label_names, owner.get(), schema.get(), query.data(), query.size(),

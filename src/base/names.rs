@@ -18,3 +18,10 @@ pub(crate) fn sorted(noun: &str, names: &[impl AsRef<str>]) -> Result<Vec<String
         None => Ok(names),
     }
 }
+
+/// The names at these places, which come from a peer's answer.
+pub(crate) fn at(names: &[String], places: impl IntoIterator<Item = usize>) -> Result<Vec<String>> {
+    let name =
+        |place: usize| names.get(place).cloned().ok_or_else(|| error!(Format, "the answer is not one of the labels"));
+    places.into_iter().map(name).collect()
+}

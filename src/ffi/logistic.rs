@@ -345,8 +345,7 @@ pub unsafe extern "C" fn veilfit_owner_logistic_labels(
     fill(out, count, || read!(owner).logistic_labels(slice!(query, query_len), slice!(answer, answer_len)))
 }
 
-/// As `veilfit_owner_logistic_labels`, by name. `schema` must be the query's. One with another number of labels is
-/// refused; the asker can check no more, since only the store can read a query.
+/// As `veilfit_owner_logistic_labels`, by name. Any schema but the query's is refused.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn veilfit_owner_logistic_label_names(
     owner: *const veilfit_owner,

@@ -67,11 +67,35 @@ pub(crate) fn sign_delivery(net: &Net, vector: &Ciphertexts, subject: &str) -> R
     }))
 }
 
+/// What ties an answer to its query, and to the digest of the schema that names its labels.
+pub(crate) fn answer_subject(query: &str, schema: [u8; 32]) -> String {
+    format!("{query} {}", blake3::Hash::from_bytes(schema))
+}
+
+fn expect_request(is_ours: bool) -> Result<()> {
+    ensure!(is_ours, Refused, "it answers another request");
+    Ok(())
+}
+
 impl Owner {
     /// The values in a delivery, if the store signed it for this owner under this subject.
     pub fn open(&self, delivery: &[u8], subject: &str) -> Result<Plaintexts> {
+        self.open_if(delivery, |found| expect_request(found == subject))
+    }
+
+    /// The values in an answer whose subject is [`answer_subject`], for this schema if one is given.
+    pub(crate) fn open_answer(&self, answer: &[u8], query: &str, schema: Option<[u8; 32]>) -> Result<Plaintexts> {
+        self.open_if(answer, |found| {
+            expect_request(found.rsplit_once(' ').is_some_and(|(asked, _)| asked == query))?;
+            let fits = schema.is_none_or(|digest| found == answer_subject(query, digest));
+            ensure!(fits, InvalidArgument, "the query was made for another schema");
+            Ok(())
+        })
+    }
+
+    fn open_if(&self, delivery: &[u8], check_subject: impl FnOnce(&str) -> Result<()>) -> Result<Plaintexts> {
         signed::open(Kind::DELIVERY, self.roster(), Role::Store, delivery, |_, reader| {
-            ensure!(reader.text()? == subject, Refused, "it answers another request");
+            check_subject(reader.text()?)?;
             self.secret_key().decrypt(&Ciphertexts::read(self.key(), reader)?)
         })
     }

@@ -17,7 +17,7 @@ mod store;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use deliver::sign_delivery;
+pub(crate) use deliver::{answer_subject, sign_delivery};
 pub use ln::Logarithms;
 pub(crate) use node::LeadSide;
 pub use node::Node;

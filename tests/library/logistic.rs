@@ -53,8 +53,8 @@ fn ask(deployment: &mut Deployment, model: &EncryptedLogisticModel, rows: &Rows)
     let places = asker.logistic_labels(&query, &answer)?;
     let names = asker.logistic_label_names(schema, &query, &answer)?;
     assert!(names.iter().eq(places.iter().map(|&place| &schema.labels()[place])));
-    let wider = TableSchema::new(schema.columns().to_vec(), &strings(0..=schema.labels().len()))?;
-    refused(asker.logistic_label_names(&wider, &query, &answer), ErrorKind::InvalidArgument, "another schema");
+    let renamed = TableSchema::new(schema.columns().to_vec(), &strings(700..700 + schema.labels().len()))?;
+    refused(asker.logistic_label_names(&renamed, &query, &answer), ErrorKind::InvalidArgument, "another schema");
     Ok(places)
 }
 

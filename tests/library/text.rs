@@ -175,8 +175,8 @@ fn an_answer_belongs_to_one_query_by_one_asker() {
     let answer = deployment.run(|store| store.classify_text(&model, &query)).unwrap();
     assert_eq!(asker.text_labels(&query, &answer).unwrap(), [0]);
     assert_eq!(asker.text_label_names(&schema, &query, &answer).unwrap(), ["only"]);
-    let wider = TextSchema::new(&["first", "only"], &features, 1, 9).unwrap();
-    refused(asker.text_label_names(&wider, &query, &answer), ErrorKind::InvalidArgument, "another schema");
+    let renamed = TextSchema::new(&["other"], &features, 1, 9).unwrap();
+    refused(asker.text_label_names(&renamed, &query, &answer), ErrorKind::InvalidArgument, "another schema");
     refused(asker.text_labels(&other, &answer), ErrorKind::Refused, "another request");
     refused(deployment.owner(0).text_labels(&query, &answer), ErrorKind::KeyMismatch, "this owner's key");
     refused(

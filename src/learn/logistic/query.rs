@@ -4,11 +4,13 @@ use super::plan::kept_bits;
 use super::{Encoding, EncryptedLogisticModel, MAX_LOGISTIC_ROWS, Trained, expect_usable, scores};
 use crate::base::codec::{Writer, decode, encode};
 use crate::base::saved::Kind;
-use crate::base::{Result, ensure};
+use crate::base::{Result, ensure, names};
 use crate::learn::{Rows, TableSchema};
 use crate::link::Task;
-use crate::paillier::{Ciphertexts, Plaintexts, Range};
-use crate::protocols::{Job, LeadSide, Output, Owner, Sealed, SealedShares, Store, StoreSide, sign_delivery};
+use crate::paillier::{Ciphertexts, Plaintexts};
+use crate::protocols::{
+    Job, LeadSide, Output, Owner, Sealed, SealedShares, Store, StoreSide, answer_subject, sign_delivery,
+};
 use crate::shares::{LIMBS, Party, Shared, Wide};
 
 /// The most rows in one query.
@@ -18,8 +20,8 @@ const STEP_BITS: usize = 1 << 21;
 /// The last bits of a score, which are not compared. That leaves 24 after the point.
 const IGNORED_BITS: usize = 32;
 
-/// What ties an answer to its query.
-fn subject(query: &[u8]) -> String {
+/// What an answer calls its query.
+fn name(query: &[u8]) -> String {
     format!("logistic query {}", blake3::hash(query))
 }
 
@@ -36,16 +38,13 @@ impl Owner {
     /// Each row's label, as a place in [`TableSchema::labels`], from the store's answer to `query`.
     /// It fails if the model's training did, as [`Self::logistic_model`] does.
     pub fn logistic_labels(&self, query: &[u8], answer: &[u8]) -> Result<Vec<usize>> {
-        labels_in(&self.open(answer, &subject(query))?)
+        labels_in(&self.open_answer(answer, &name(query), None)?)
     }
 
-    /// As [`Self::logistic_labels`], by name. `schema` must be the query's. One with another number of labels is
-    /// refused; the asker can check no more, since only the store can read a query.
+    /// As [`Self::logistic_labels`], by name. Any schema but the query's is refused.
     pub fn logistic_label_names(&self, schema: &TableSchema, query: &[u8], answer: &[u8]) -> Result<Vec<String>> {
-        let (opened, labels) = (self.open(answer, &subject(query))?, schema.labels());
-        let expected = Range::integers(0, labels.len() as i128 - 1)?;
-        ensure!(*opened.range() == expected, InvalidArgument, "the query was made for another schema");
-        Ok(labels_in(&opened)?.into_iter().map(|place| labels[place].clone()).collect())
+        let places = labels_in(&self.open_answer(answer, &name(query), Some(schema.digest()))?)?;
+        names::at(schema.labels(), places)
     }
 }
 
@@ -61,7 +60,8 @@ impl Store {
     /// Answers a query by an owner on the roster, for [`Owner::logistic_labels`].
     pub fn classify_logistic(&self, model: &EncryptedLogisticModel, query: &[u8]) -> Result<Task<Vec<u8>>> {
         self.adopt(&model.limbs)?;
-        let (model, subject, encoding) = (model.clone(), subject(query), Encoding::of(&model.schema)?);
+        let subject = answer_subject(&name(query), model.schema.digest());
+        let (model, encoding) = (model.clone(), Encoding::of(&model.schema)?);
         let sealed = self.open_sealed(Kind::LOGISTIC_QUERY, encoding.word_bits, query, |reader| {
             ensure!(reader.array()? == model.schema.digest(), InvalidArgument, "it was made for another schema");
             let count = reader.size(MAX_LOGISTIC_QUERY_ROWS)?;

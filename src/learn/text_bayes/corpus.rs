@@ -51,7 +51,7 @@ impl Owner {
         let counts = Ciphertexts::encrypt(self.key(), None, &counts, schema.packing(self.key())?)?;
         let counts = counts.to_show()?;
         self.sign_upload(Kind::TEXT_UPLOAD, id, |writer| {
-            schema.write_digest(writer);
+            writer.raw(&schema.digest());
             counts.write(writer);
         })
     }

@@ -4,14 +4,14 @@ use super::training::{describe, read_description};
 use super::{Classifier, Documents, Parameters, SCORE_BITS, TextModel, TextSchema};
 use crate::base::codec::{Writer, decode, encode};
 use crate::base::saved::Kind;
-use crate::base::{Result, ensure, error};
+use crate::base::{Result, ensure, error, names};
 use crate::link::Task;
-use crate::paillier::{Ciphertexts, Range};
-use crate::protocols::{Job, LeadSide, Output, Owner, Sealed, Store, StoreSide, sign_delivery};
+use crate::paillier::Ciphertexts;
+use crate::protocols::{Job, LeadSide, Output, Owner, Sealed, Store, StoreSide, answer_subject, sign_delivery};
 use crate::shares::Secret;
 
-/// What ties an answer to its query.
-fn subject(query: &[u8]) -> String {
+/// What an answer calls its query.
+fn name(query: &[u8]) -> String {
     format!("text query {}", blake3::hash(query))
 }
 
@@ -24,8 +24,7 @@ impl Owner {
         let (count, most) = (documents.len(), schema.max_query_documents());
         ensure!((1..=most).contains(&count), InvalidArgument, "a query has 1 to {most} documents, not {count}");
         let describe = |writer: &mut Writer| {
-            schema.write_digest(writer);
-            writer.size(count);
+            writer.raw(&schema.digest()).size(count);
         };
         self.seal(Kind::TEXT_QUERY, SCORE_BITS, describe, |sealer| {
             let mut row = Secret::new(vec![0; schema.features().buckets()]);
@@ -39,16 +38,14 @@ impl Owner {
 
     /// Each document's label, as a place in [`TextSchema::classes`], from the store's answer to `query`.
     pub fn text_labels(&self, query: &[u8], answer: &[u8]) -> Result<Vec<usize>> {
-        Ok(self.open(answer, &subject(query))?.to_i64()?.into_iter().map(|class| class as usize).collect())
+        let places = self.open_answer(answer, &name(query), None)?.to_i64()?;
+        Ok(places.into_iter().map(|class| class as usize).collect())
     }
 
-    /// As [`Self::text_labels`], by name. `schema` must be the query's. One with another number of classes is
-    /// refused; the asker can check no more, since only the store can read a query.
+    /// As [`Self::text_labels`], by name. Any schema but the query's is refused.
     pub fn text_label_names(&self, schema: &TextSchema, query: &[u8], answer: &[u8]) -> Result<Vec<String>> {
-        let (places, classes) = (self.open(answer, &subject(query))?, schema.classes());
-        let expected = Range::integers(0, classes.len() as i128 - 1)?;
-        ensure!(*places.range() == expected, InvalidArgument, "the query was made for another schema");
-        Ok(places.to_i64()?.into_iter().map(|place| classes[place as usize].clone()).collect())
+        let places = self.open_answer(answer, &name(query), Some(schema.digest()))?.to_i64()?;
+        names::at(schema.classes(), places.into_iter().map(|class| class as usize))
     }
 }
 
@@ -59,7 +56,8 @@ impl Store {
     /// shares again, which takes about as long as training.
     pub fn classify_text(&self, model: &TextModel, query: &[u8]) -> Result<Task<Vec<u8>>> {
         self.adopt(&model.weights)?;
-        let (model, subject, table) = (model.clone(), subject(query), model.schema.table());
+        let subject = answer_subject(&name(query), model.schema.digest());
+        let (model, table) = (model.clone(), model.schema.table());
         let documents = self.open_sealed(Kind::TEXT_QUERY, SCORE_BITS, query, |reader| {
             model.schema.expect_digest(reader)?;
             let count = reader.size(table.max_query_documents())?;

@@ -155,8 +155,8 @@ impl TextSchema {
     }
 
     /// Uploads and queries name their schema by this.
-    pub(super) fn write_digest(&self, writer: &mut Writer) {
-        writer.raw(&self.digest);
+    pub(super) fn digest(&self) -> [u8; 32] {
+        self.digest
     }
 
     pub(super) fn expect_digest(&self, reader: &mut Reader) -> Result<()> {

@@ -40,7 +40,7 @@ public final class Owner extends Resource {
     /**
      * Each document's label, from the store's answer to {@code query}.
      *
-     * @param schema must be the query's: only its number of classes can be checked
+     * @param schema the query's; any other is refused
      */
     public List<String> textLabels(TextSchema schema, byte[] query, byte[] answer) {
         return List.of(textLabelNames(schema, query, answer));
@@ -87,7 +87,7 @@ public final class Owner extends Resource {
      * Each row's label, from the store's answer to {@code query}. It fails if the model's training did, as
      * {@link #logisticModel} does.
      *
-     * @param schema must be the query's: only its number of labels can be checked
+     * @param schema the query's; any other is refused
      */
     public List<String> logisticLabels(TableSchema schema, byte[] query, byte[] answer) {
         return List.of(logisticLabelNames(schema, query, answer));
