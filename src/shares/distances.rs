@@ -10,8 +10,7 @@ use num_traits::ToPrimitive;
 
 use super::bfv::{Evaluator, Holder, Shape};
 use super::{Party, Secret, Shared, secret};
-use crate::base::threads::spread;
-use crate::base::{Result, Rng, ensure};
+use crate::base::{Result, Rng};
 use crate::paillier::Range;
 
 /// The bits of a product's values. Its shares have one more.
@@ -75,9 +74,9 @@ impl Space {
     }
 
     /// One limb of each wⱼxⱼ.
-    fn limb(&self, point: &[u64], limb: usize) -> Secret<u64> {
+    fn limb(&self, points: &[u64], limb: usize) -> Secret<u64> {
         let cut = |whole: u128| (whole >> (limb * self.limb_bits) & ((1 << self.limb_bits) - 1)) as u64;
-        secret(point.iter().zip(&*self.axes).map(|(&x, axis)| cut(u128::from(x) * axis.weight)))
+        secret(points.iter().zip(self.axes.iter().cycle()).map(|(&x, axis)| cut(u128::from(x) * axis.weight)))
     }
 }
 
@@ -144,10 +143,8 @@ impl Party {
         for limb in 0..space.limbs {
             let mut products = Secret::new(Vec::with_capacity(sums.len()));
             for points in mine.chunks(per_step(theirs.shape) * space.dimensions()) {
-                let jobs = points.chunks(space.dimensions()).map(|point| (point, self.rng.split()));
-                let multiply = |(point, mut rng)| theirs.evaluator.multiply(&space.limb(point, limb), &mut rng);
-                let (replies, shares): (Vec<_>, Vec<_>) = spread(jobs, multiply).into_iter().unzip();
-                shares.iter().for_each(|shares| products.extend(shares.iter().map(|&share| u128::from(share))));
+                let (replies, shares) = theirs.evaluator.multiply_all(&space.limb(points, limb), &mut self.rng);
+                products.extend(shares.iter().map(|&share| u128::from(share)));
                 self.send(replies.concat()).await?;
             }
             self.take_off(&mut sums, products, space, limb).await?;
@@ -157,17 +154,13 @@ impl Party {
 
     /// The lead's side, for `count` of the store's points.
     pub async fn distances_to(&mut self, mine: &HeldPoints, count: usize) -> Result<Shared> {
-        let (space, step, reply_bytes) = (&mine.space, per_step(mine.shape), mine.shape.reply_bytes());
+        let (space, step) = (&mine.space, per_step(mine.shape));
         let mut sums = Secret::new(mine.norms.repeat(count));
         for limb in 0..space.limbs {
             let mut products = Secret::new(Vec::with_capacity(sums.len()));
             for done in (0..count).step_by(step) {
-                let replies = self.receive().await?;
-                let whole = replies.len() == step.min(count - done) * reply_bytes;
-                ensure!(whole, Format, "the encrypted distances have the wrong length");
-                for shares in spread(replies.chunks(reply_bytes), |reply| mine.holder.decrypt(reply)) {
-                    products.extend(shares?.iter().map(|&share| u128::from(share)));
-                }
+                let shares = mine.holder.decrypt_all(&self.receive().await?, step.min(count - done))?;
+                products.extend(shares.iter().map(|&share| u128::from(share)));
             }
             self.take_off(&mut sums, products, space, limb).await?;
         }

@@ -7,8 +7,7 @@
 use super::bfv::{Evaluator, Holder, Shape};
 use super::ot::WORDS_PER_ROUND;
 use super::{Bits, Columns, Party, Secret, Shared, secret};
-use crate::base::threads::spread;
-use crate::base::{Result, ensure};
+use crate::base::Result;
 use crate::paillier::Range;
 
 /// The ring for one tile of rows, and the most words of a column whose distances fit it.
@@ -70,10 +69,8 @@ impl Party {
                 theirs.add_piece(&self.receive().await?)?;
             }
             for vectors in mine.chunks(STEP * len) {
-                let jobs: Vec<_> = vectors.chunks(len).map(|vector| (vector, self.rng.split())).collect();
-                let evaluated = spread(jobs.into_iter(), |(vector, mut rng)| theirs.multiply(vector, &mut rng));
-                let (replies, shares): (Vec<_>, Vec<_>) = evaluated.into_iter().unzip();
-                shares.iter().for_each(|shares| keep(shares));
+                let (replies, shares) = theirs.multiply_all(vectors, &mut self.rng);
+                keep(&shares);
                 self.send(replies.concat()).await?;
             }
         } else {
@@ -84,11 +81,7 @@ impl Party {
                 self.send(encrypted).await?;
             }
             for done in (0..count).step_by(STEP) {
-                let (replies, expected) = (self.receive().await?, STEP.min(count - done) * shape.reply_bytes());
-                ensure!(replies.len() == expected, Format, "the matrix product's replies have the wrong length");
-                for shares in spread(replies.chunks(shape.reply_bytes()), |reply| holder.decrypt(reply)) {
-                    keep(&shares?);
-                }
+                keep(&holder.decrypt_all(&self.receive().await?, STEP.min(count - done))?);
             }
         }
         Ok(products)

@@ -3,9 +3,9 @@
 //! Each side computes Mᵢxᵢ alone. For the cross terms, each holds the other's matrix share under BFV.
 
 use super::bfv::{Evaluator, Holder, Shape};
+use super::product::dot;
 use super::{Party, Secret, Shared, secret};
-use crate::base::threads::spread;
-use crate::base::{Result, ensure};
+use crate::base::Result;
 use crate::paillier::Range;
 
 /// One side's share of a matrix, ready for any number of products.
@@ -15,7 +15,6 @@ pub(crate) struct SharedMatrix {
     columns: usize,
     width: usize,
     range: Range,
-    shape: Shape,
     mine: Holder,
     theirs: Evaluator,
 }
@@ -31,37 +30,19 @@ impl Party {
             let encrypted = mine.encrypt_piece(piece, &share, &mut self.rng);
             theirs.add_piece(&self.exchange(encrypted).await?)?;
         }
-        Ok(SharedMatrix { share, columns, width, range: entries.range().clone(), shape, mine, theirs })
+        Ok(SharedMatrix { share, columns, width, range: entries.range().clone(), mine, theirs })
     }
 
     /// The matrix times each of these vectors, given as shares modulo 2^width. A vector's entries are
     /// whole, not negative, and sum to at most `weight`.
     pub async fn multiply_matrix(&mut self, matrix: &SharedMatrix, vectors: &[u64], weight: u64) -> Result<Shared> {
-        let jobs: Vec<_> = vectors.chunks(matrix.columns).map(|vector| (vector, self.rng.split())).collect();
-        let evaluated = spread(jobs.into_iter(), |(vector, mut rng)| {
-            let (reply, mut shares) = matrix.theirs.multiply(vector, &mut rng);
-            for (share, row) in shares.iter_mut().zip(matrix.share.chunks(matrix.columns)) {
-                *share =
-                    row.iter().zip(vector).fold(*share, |sum, (entry, x)| sum.wrapping_add(entry.wrapping_mul(*x)));
-            }
-            (reply, shares)
-        });
-        let (replies, shares): (Vec<_>, Vec<_>) = evaluated.into_iter().unzip();
-        let (replies, reply_bytes) = (self.exchange(replies.concat()).await?, matrix.shape.reply_bytes());
-        ensure!(
-            replies.len() == shares.len() * reply_bytes,
-            Format,
-            "the matrix product's replies have the wrong length"
-        );
-
-        let mut products = Secret::new(Vec::with_capacity(shares.iter().map(|shares| shares.len()).sum()));
-        for (mine, crossed) in
-            shares.iter().zip(spread(replies.chunks(reply_bytes), |reply| matrix.mine.decrypt(reply)))
-        {
-            products.extend(
-                mine.iter().zip(crossed?.iter()).map(|(mine, crossed)| u128::from(mine.wrapping_add(*crossed))),
-            );
-        }
+        let (replies, mine) = matrix.theirs.multiply_all(vectors, &mut self.rng);
+        let crossed = matrix.mine.decrypt_all(&self.exchange(replies.concat()).await?, replies.len())?;
+        let rows = || matrix.share.chunks(matrix.columns);
+        let own = vectors.chunks(matrix.columns).flat_map(|vector| rows().map(|row| dot(row, vector)));
+        let terms = own.zip(mine.iter().zip(crossed.iter()));
+        let products =
+            secret(terms.map(|(own, (mine, crossed))| own.wrapping_add(*mine).wrapping_add(*crossed).into()));
         Shared::new(products, matrix.width, matrix.range.times(&Range::integers(0, weight.into())?)?)
     }
 }

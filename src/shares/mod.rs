@@ -2,7 +2,7 @@
 //!
 //! Both run the same code, each on its own [`Party`]. Everything is a batch, and nothing here opens
 //! a value except [`Party::reveal_masked`] and [`Party::reveal_to_store`]. docs/protocols.md explains
-//! each step.
+//! the common steps, and each system's page its own.
 
 mod adder;
 mod bfv;
@@ -64,12 +64,17 @@ pub(crate) fn secret<T: zeroize::Zeroize>(items: impl IntoIterator<Item = T>) ->
     }
     let mut all = Secret::new(Vec::with_capacity(least));
     for item in items {
-        if all.len() == all.capacity() {
-            let mut larger = Vec::with_capacity(2 * all.len().max(32));
-            larger.append(&mut all);
-            all = Secret::new(larger);
-        }
+        make_room(&mut all, 1);
         all.push(item);
     }
     all
+}
+
+/// Grows a vector by hand, since one that grows by itself frees its old memory unwiped.
+pub(crate) fn make_room<T: zeroize::Zeroize>(values: &mut Secret<T>, more: usize) {
+    if values.capacity() - values.len() < more {
+        let mut larger = Vec::with_capacity(2 * values.len().max(32) + more);
+        larger.append(values);
+        *values = Secret::new(larger);
+    }
 }

@@ -7,7 +7,6 @@ use super::bfv::{Evaluator, Holder, Shape};
 use super::fixed::RING_BITS;
 use super::{Fixed, Party, Secret, secret};
 use crate::base::Result;
-use crate::base::threads::spread;
 
 /// The ciphertexts that a side holds at once, unless one matrix takes more.
 const CIPHERTEXTS_PER_ROUND: usize = 128;
@@ -20,7 +19,7 @@ struct Keys {
     theirs: Evaluator,
 }
 
-fn dot(a: &[u64], b: &[u64]) -> u64 {
+pub(super) fn dot(a: &[u64], b: &[u64]) -> u64 {
     a.iter().zip(b).fold(0, |sum, (a, b)| sum.wrapping_add(a.wrapping_mul(*b)))
 }
 
@@ -92,15 +91,14 @@ impl Party {
                 }
             }
             for (applied, shares) in applied.chunks(vectors * inner).zip(shares.chunks_mut(vectors * rows)) {
-                let (mut evaluator, mut shares) = (keys.theirs.for_shape(shape), shares.chunks_mut(group * rows));
+                let (mut evaluator, step) = (keys.theirs.for_shape(shape), REPLIES_PER_STEP * group);
                 for _ in 0..shape.pieces() {
                     evaluator.add_piece(&self.receive().await?)?;
                 }
-                for step in applied.chunks(REPLIES_PER_STEP * group * inner) {
-                    let jobs = step.chunks(group * inner).map(|group| (group, self.rng.split()));
-                    let replies = spread(jobs, |(group, mut rng)| evaluator.multiply(group, &mut rng));
-                    for ((reply, terms), shares) in replies.into_iter().zip(&mut shares) {
-                        add(shares, &terms);
+                for (applied, shares) in applied.chunks(step * inner).zip(shares.chunks_mut(step * rows)) {
+                    let (replies, terms) = evaluator.multiply_all(applied, &mut self.rng);
+                    add(shares, &terms);
+                    for reply in replies {
                         self.send(reply).await?;
                     }
                 }

@@ -1,10 +1,8 @@
 //! A batch of rows in the clear, each checked against a schema.
 
-use zeroize::Zeroize;
-
 use super::{Column, ColumnKind, TableSchema};
 use crate::base::{Error, Result, ensure, error, redacted};
-use crate::shares::Secret;
+use crate::shares::{Secret, make_room};
 
 /// How an empty cell is kept. No column's range reaches it.
 const EMPTY: i64 = i64::MIN;
@@ -160,13 +158,4 @@ impl Rows {
 /// `cause`, said of the cell in a row counted from 0.
 fn in_cell(row: usize, column: &str, cause: &Error) -> Error {
     cause.within(&format!("row {}, column {column:?}", row + 1)).at(row)
-}
-
-/// Grows a vector by hand, since one that grows by itself frees its old memory unwiped.
-fn make_room<T: Zeroize + Copy>(values: &mut Secret<T>, more: usize) {
-    if values.capacity() - values.len() < more {
-        let mut larger = Vec::with_capacity(2 * values.len() + more);
-        larger.extend_from_slice(values);
-        *values = Secret::new(larger);
-    }
 }

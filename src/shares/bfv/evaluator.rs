@@ -13,6 +13,7 @@ use super::shape::Shape;
 use super::wire::{Ciphertext, pack, read_ciphertext};
 use super::{DEGREE, Secret};
 use crate::base::codec::{Writer, decode};
+use crate::base::threads::spread;
 use crate::base::{Result, Rng, ensure, redacted};
 use crate::shares::secret;
 
@@ -62,9 +63,17 @@ impl Evaluator {
         Ok(())
     }
 
+    /// [`Self::multiply`] for each group of `vectors`, on all threads: the replies, and the shares one after another.
+    pub fn multiply_all(&self, vectors: &[u64], rng: &mut Rng) -> (Vec<Vec<u8>>, Zeroizing<Vec<u64>>) {
+        let jobs = vectors.chunks(self.shape.group_entries()).map(|group| (group, rng.split()));
+        let (replies, shares): (_, Vec<_>) =
+            spread(jobs, |(group, mut rng)| self.multiply(group, &mut rng)).into_iter().unzip();
+        (replies, secret(shares.iter().flat_map(|shares| shares.iter().copied())))
+    }
+
     /// The reply for the holder, and the evaluator's share of each row of each product, below 2ʷ.
     /// `vectors` is a group, or the start of one whose other vectors are zero. Bits above the width are ignored.
-    pub fn multiply(&self, vectors: &[u64], rng: &mut Rng) -> (Vec<u8>, Zeroizing<Vec<u64>>) {
+    pub(super) fn multiply(&self, vectors: &[u64], rng: &mut Rng) -> (Vec<u8>, Zeroizing<Vec<u64>>) {
         let shape = self.shape;
         assert_eq!(self.pieces_added, shape.pieces(), "the encrypted matrix is incomplete");
         assert!(vectors.len().is_multiple_of(shape.columns), "a vector has another length");

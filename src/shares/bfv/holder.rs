@@ -11,7 +11,8 @@ use super::wire::{pack, unpack};
 use super::{DEGREE, Secret, sample};
 use crate::base::codec::{decode, encode};
 use crate::base::threads::spread;
-use crate::base::{Result, Rng, redacted};
+use crate::base::{Result, Rng, ensure, redacted};
+use crate::shares::secret;
 
 /// Half of the widest reply coefficient. DEGREE such halves add up to far less than p/2.
 const HALF_BITS: u32 = 37;
@@ -51,6 +52,15 @@ impl Holder {
         let encrypt =
             |((tile, block), mut rng)| self.key.encrypt(&self.lay_out(matrix, tile, block), self.shape.width, &mut rng);
         spread(jobs, encrypt).concat()
+    }
+
+    /// [`Self::decrypt`] for `count` replies one after another, on all threads.
+    pub fn decrypt_all(&self, replies: &[u8], count: usize) -> Result<Zeroizing<Vec<u64>>> {
+        let reply_bytes = self.shape.reply_bytes();
+        ensure!(replies.len() == count * reply_bytes, Format, "the matrix product's replies have the wrong length");
+        let shares: Result<Vec<_>> =
+            spread(replies.chunks(reply_bytes), |reply| self.decrypt(reply)).into_iter().collect();
+        Ok(secret(shares?.iter().flat_map(|shares| shares.iter().copied())))
     }
 
     /// The holder's share of each row of each product, below 2ʷ.

@@ -12,6 +12,7 @@ mod sample;
 mod shape;
 #[cfg(test)]
 mod tests;
+mod transform;
 mod wire;
 
 pub(crate) use evaluator::Evaluator;

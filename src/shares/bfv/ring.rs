@@ -2,7 +2,8 @@
 
 use std::sync::LazyLock;
 
-use super::prime::{Factor, PRIME_BITS, Prime, Transform};
+use super::prime::{Factor, PRIME_BITS, Prime};
+use super::transform::Transform;
 
 pub(super) const LIMBS: usize = 4;
 
@@ -33,7 +34,7 @@ impl Limb {
         Self {
             prime,
             transform: Transform::new(prime),
-            cofactor_inverse: Factor::new(prime.power(cofactor, p - 2).into(), p),
+            cofactor_inverse: Factor::new(prime.power_public(cofactor, p - 2).into(), p),
             reciprocal: (whole, ((left << 64) / p as u128) as u64),
         }
     }
