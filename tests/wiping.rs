@@ -8,9 +8,12 @@ mod parties;
 mod seals;
 
 use std::alloc::{GlobalAlloc, Layout, System};
+use std::collections::BTreeSet;
 use std::hint::black_box;
 use std::sync::Mutex;
 
+use num_bigint_dig::BigUint;
+use num_traits::ToPrimitive;
 use parties::*;
 use veilfit::*;
 
@@ -46,13 +49,21 @@ fn freed_by(work: impl FnOnce()) -> Vec<u8> {
     freed
 }
 
-/// Whether `memory` holds the second word of a little-endian secret, in any form that the library gives numbers.
+/// Whether `memory` holds two of the first four words of a little-endian secret, in a form that the library gives
+/// numbers. One word alone can be a register that reached the heap from the stack, as a value's padding.
 fn holds(memory: &[u8], secret: &[u8]) -> bool {
-    let low = u128::from_le_bytes(*secret.first_chunk().unwrap());
-    let (word, limb) = ((low >> 64) as u64, (low >> 52) as u64 & ((1 << 52) - 1));
-    let forms = [word.to_le_bytes(), word.to_be_bytes(), limb.to_le_bytes()];
-    let patterns = forms.map(|form| form.map(|byte| format!(r"\x{byte:02x}")).concat());
-    regex::bytes::Regex::new(&format!("(?-u){}", patterns.join("|"))).unwrap().is_match(memory)
+    let value = BigUint::from_bytes_le(secret);
+    let limbs = |bits: usize| -> Vec<_> {
+        let limb = |place: usize| ((&value >> (place * bits)) % (BigUint::from(1u8) << bits)).to_u64().unwrap();
+        (0..4.min(8 * secret.len() / bits)).map(limb).collect()
+    };
+    let swapped = limbs(64).into_iter().map(u64::swap_bytes).collect();
+    let patterns = [limbs(64), swapped, limbs(60), limbs(52)]
+        .concat()
+        .into_iter()
+        .map(|word| word.to_le_bytes().map(|byte| format!(r"\x{byte:02x}")).concat());
+    let search = regex::bytes::Regex::new(&format!("(?-u){}", Vec::from_iter(patterns).join("|"))).unwrap();
+    BTreeSet::from_iter(search.find_iter(memory).map(|found| found.as_bytes())).len() > 1
 }
 
 /// The last bytes of a fixture's body.
@@ -71,7 +82,7 @@ fn on_a_clean_stack<T>(work: impl FnOnce() -> T) -> T {
 /// Loads, uses, saves and drops each kind of secret. Gives the query that it made.
 fn use_secrets(values: &[u8]) -> Result<Vec<u8>> {
     let secret = SecretKey::from_bytes(&SecretKey::from_bytes(file("dealer.secret-key"))?.to_bytes())?;
-    let values = Plaintexts::from_steps(&Range::parse("0", "1e40", 0)?, values, 16)?;
+    let values = Plaintexts::from_steps(&Range::parse("0", "1e100", 0)?, values, 16)?;
     secret.decrypt(&key().encrypt(&Plaintexts::from_bytes(&values.to_bytes())?)?)?;
     secret.split(2, 2)?;
     SecretKey::from_phe(&secret.to_phe())?;
@@ -115,7 +126,7 @@ fn keys_shares_and_seeds_are_wiped_when_freed() {
         ("a query's seed".into(), seed),
         ("the key of its stream".into(), stream_key.into()),
     ];
-    let [p, q] = [0, 1].map(|place| num_bigint_dig::BigUint::from_bytes_le(&secrets[place].1) >> 1);
+    let [p, q] = [0, 1].map(|place| BigUint::from_bytes_le(&secrets[place].1) >> 1);
     secrets.push(("p′q′".into(), (p * q).to_bytes_le()));
     for name in ["store", "lead", "node"] {
         secrets.push((format!("the {name}'s share"), tail(&format!("{name}.share"), 256)));
