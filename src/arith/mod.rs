@@ -1,6 +1,7 @@
 //! Arithmetic modulo N and N² on batches of values. docs/arithmetic.md has the derivations.
 //!
-//! Time and memory access depend on sizes alone, unless a name ends in `_public` or `_vartime`.
+//! Time and memory access depend on sizes alone, except in [`primes`] and where a name ends in `_public` or
+//! `_vartime`.
 
 mod comb;
 mod kernel;

@@ -1,7 +1,7 @@
 //! Powers modulo many different squares, with a modulus in each lane.
 
 use super::Nat;
-use super::kernel::{Kernels, Words, are_lone};
+use super::kernel::{Kernels, Words};
 use super::montgomery::{Modulus, Multiplier};
 use crate::base::threads::spread;
 
@@ -19,7 +19,7 @@ pub(crate) fn powers_modulo_squares(powers: &[Power], bits: usize) -> Vec<Nat> {
 }
 
 pub(super) fn on(kernels: Kernels, powers: &[Power], bits: usize) -> Vec<Nat> {
-    let kernel = if are_lone(powers.len()) { kernels.lone } else { kernels.batch };
+    let kernel = kernels.for_count(powers.len());
     let groups = spread(powers.chunks(kernel.lanes()), |group| {
         let (moduli, bases): (Vec<_>, Vec<_>) = group.iter().map(|power| (power.n.clone(), power.base.clone())).unzip();
         let modulus = Modulus::new(kernel, &moduli, 2);

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use zeroize::Zeroizing;
 
-use super::kernel::{Kernels, Words, are_lone};
+use super::kernel::{Kernels, Words};
 use super::montgomery::{Modulus, Multiplier};
 use super::{Nat, Ring};
 use crate::base::threads::spread;
@@ -43,7 +43,7 @@ pub(crate) fn has_small_factor_public(n: &Nat) -> bool {
 
 /// Those odd candidates, all of one capacity, for which 2^(n−1) ≡ 1. Every prime is among them.
 pub(crate) fn passing_fermat(candidates: &[Nat]) -> Vec<&Nat> {
-    let kernel = if are_lone(candidates.len()) { Kernels::chosen().lone } else { Kernels::chosen().batch };
+    let kernel = Kernels::chosen().for_count(candidates.len());
     let groups = spread(candidates.chunks(kernel.lanes()), |group| {
         let modulus = Modulus::new(kernel, group, 1);
         let exponents: Vec<_> = group.iter().map(|n| n.wrapping_sub(&1.into())).collect();

@@ -84,9 +84,11 @@ int main(void) {
     UNWATCHED(veilfit_key_share_load(BYTES(saved), &share));
 
     int64_t values[VALUES] = {-7, 0};
-    veilfit_range *range;
+    veilfit_range *range, *room;
     veilfit_plaintexts *plaintexts, *decrypted;
     check(veilfit_range_integers(-1000, 1000, &range));
+    /* Slots this wide are decrypted with both factors, and the squares with one. */
+    check(veilfit_range_parse("-1e60", "1e60", 0, &room));
     VALGRIND_MAKE_MEM_UNDEFINED(values, sizeof values);
     UNWATCHED(veilfit_plaintexts_from_int64(range, values, VALUES, &plaintexts));
     randomness_is_secret = true;
@@ -94,7 +96,7 @@ int main(void) {
     veilfit_ciphertexts *x, *squares, *packed;
     check(veilfit_public_key_encrypt(key, plaintexts, &x));
     x = published("encryption", key, x);
-    check(veilfit_public_key_encrypt_packed(key, plaintexts, range, &packed));
+    check(veilfit_public_key_encrypt_packed(key, plaintexts, room, &packed));
     packed = published("packed encryption", key, packed);
     check(veilfit_ciphertexts_times(x, plaintexts, &squares));
     squares = published("multiplication by secret factors", key, squares);

@@ -2,7 +2,8 @@
 
 use num_bigint_dig::algorithms::jacobi;
 use num_bigint_dig::prime::probably_prime;
-use num_bigint_dig::{BigUint, ModInverse};
+use num_bigint_dig::{BigInt, BigUint, ModInverse};
+use num_integer::Integer;
 use veilfit::*;
 
 use crate::support::*;
@@ -67,6 +68,29 @@ fn foreign_ciphertexts_import_with_jacobi_symbol_one() {
 
     let understated = Ciphertexts::import(key(), &range(0, 5), &imported.export().unwrap()).unwrap();
     assert_eq!(refused(SECRET.decrypt(&understated), ErrorKind::Range, "declared range").index(), Some(4));
+}
+
+/// Ranges of up to 256 bits are decrypted from one factor, and wider ones from both.
+#[test]
+fn narrow_and_wide_ranges_give_their_values_and_refuse_all_others() {
+    let n = BigInt::from(BigUint::from_bytes_be(&key().modulus()));
+    let unrandomised = |m: &BigInt| wide(&(m.mod_floor(&n) * &n + 1u8).to_biguint().unwrap());
+    for (min, bits) in [(BigInt::from(-5), 8), (0.into(), 256), (0.into(), 257), (-(&n >> 9), 256), (&n >> 9, 1500)] {
+        let max: BigInt = &min + (BigInt::from(1) << bits) - 1;
+        let range = Range::parse(&min.to_string(), &max.to_string(), 0).unwrap();
+        let open = |m: &BigInt| SECRET.decrypt(&Ciphertexts::import(key(), &range, &unrandomised(m)).unwrap());
+        for inside in [&min, &(&min + 77), &max] {
+            assert_eq!(open(inside).unwrap().to_strings(), [inside.to_string()]);
+        }
+        for outside in [&min - 1, &max + 1, &max + (BigInt::from(1) << 1024), &n >> 1] {
+            refused(open(&outside), ErrorKind::Range, "declared range");
+        }
+    }
+    // One plaintext of slots, on both sides of that width.
+    for len in [1, 28, 29] {
+        let values: Vec<_> = (0..len).map(|place| if place % 2 == 0 { 100 } else { -100 }).collect();
+        assert_eq!(decrypt(&key().encrypt_packed(&plain(&values, -100, 100), &range(-100, 100)).unwrap()), values);
+    }
 }
 
 #[test]

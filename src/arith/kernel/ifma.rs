@@ -72,17 +72,29 @@ fn slide<L: Lanes>(v: L, window: &mut Tile<L>, a: &Tile<L>, x: L::Vector, next: 
     lowest
 }
 
-/// `wide += a·b` for one tile `a`.
+/// Adds a·b to the columns that start with `window` and go on in `wide[1..]`. Each sum goes to `put`, with its column.
 #[inline(always)]
-fn add_tile_product<L: Lanes>(v: L, wide: &mut [Tile<L>], a: Tile<L>, b: &[Tile<L>]) {
+fn add_tile_product<L: Lanes>(
+    v: L,
+    (mut window, wide): (Tile<L>, &mut [Tile<L>]),
+    (a, b): (Tile<L>, &[Tile<L>]),
+    mut put: impl FnMut(&mut L::Vector, L::Vector),
+) {
     let wide = &mut wide[..=b.len()];
-    let mut window = wide[0];
     for (k, b) in b.iter().enumerate() {
         for (j, &x) in b.iter().enumerate() {
-            wide[k][j] = slide(v, &mut window, &a, x, wide[k + 1][j]);
+            let sum = slide(v, &mut window, &a, x, wide[k + 1][j]);
+            put(&mut wide[k][j], sum);
         }
     }
-    wide[b.len()] = window;
+    for (j, &sum) in window.iter().enumerate() {
+        put(&mut wide[b.len()][j], sum);
+    }
+}
+
+#[inline(always)]
+fn store<V>(column: &mut V, sum: V) {
+    *column = sum;
 }
 
 /// Adds the products a[i]·a[j], i < j, of one tile to its twenty columns.
@@ -121,7 +133,7 @@ impl<L: Lanes> Kernel for Ifma<L> {
         let (v, wide) = (self.0, cast_slice_mut::<_, Tile<L>>(wide));
         with_lanes!(v, {
             for (i, &a) in cast_slice::<_, Tile<L>>(a).iter().enumerate() {
-                add_tile_product(v, &mut wide[i..], a, cast_slice(b));
+                add_tile_product(v, (wide[i], &mut wide[i..]), (a, cast_slice(b)), store);
             }
         });
     }
@@ -131,7 +143,7 @@ impl<L: Lanes> Kernel for Ifma<L> {
         with_lanes!(v, {
             for (i, &tile) in a.iter().enumerate() {
                 add_tile_pairs(v, wide[2 * i..].as_flattened_mut(), tile);
-                add_tile_product(v, &mut wide[2 * i + 1..], tile, &a[i + 1..]);
+                add_tile_product(v, (wide[2 * i + 1], &mut wide[2 * i + 1..]), (tile, &a[i + 1..]), store);
             }
             for ([low, high], &x) in wide.as_flattened_mut().as_chunks_mut().0.iter_mut().zip(a.as_flattened()) {
                 *low = v.add_low(v.add(*low, *low), x, x);
@@ -168,19 +180,37 @@ impl<L: Lanes> Kernel for Ifma<L> {
             let (zero, inverse) = (v.splat(0), cast_slice(inverse)[0]);
             for (i, digits) in cast_slice_mut::<_, Tile<L>>(quotient).iter_mut().enumerate() {
                 // The lowest tile of n decides ten digits of the quotient, one after another.
-                let (mut window, lowest) = (std::mem::replace(&mut wide[i], [zero; TILE]), n[0]);
-                for (digit, &next) in digits.iter_mut().zip(&wide[i + 1]) {
-                    *digit = v.add_low(zero, window[0], inverse);
-                    let cleared = slide(v, &mut window, &lowest, *digit, next);
-                    window[0] = v.add(window[0], v.carry(cleared));
+                let (mut window, lowest) = (wide[i], n[0]);
+                let mut next = v.add_low(zero, window[0], inverse);
+                for (j, digit) in digits.iter_mut().enumerate() {
+                    *digit = next;
+                    // The digit brings the lowest column up to the next multiple of 2⁵², so its carry need not wait.
+                    // Nor need the next digit wait for the other columns.
+                    window[1] = v.add(window[1], v.carry(v.add(window[0], v.splat(LIMB_MASK))));
+                    let second = v.add_high(v.add_low(window[1], lowest[1], *digit), lowest[0], *digit);
+                    next = v.add_low(zero, second, inverse);
+                    slide(v, &mut window, &lowest, *digit, wide[i + 1][j]);
+                    wide[i][j] = zero;
                 }
-                wide[i + 1] = window;
-                add_tile_product(v, &mut wide[i + 1..], *digits, &n[1..]);
-            }
-            let mut sum = zero;
-            for (limb, column) in cast_slice_mut(out).iter_mut().zip(wide[n.len()..].as_flattened_mut()) {
-                sum = v.add(v.carry(sum), std::mem::replace(column, zero));
-                *limb = v.and(sum, v.splat(LIMB_MASK));
+                let (columns, factors) = ((window, &mut wide[i + 1..]), (*digits, &n[1..]));
+                if i + 1 < n.len() {
+                    add_tile_product(v, columns, factors, store);
+                    continue;
+                }
+                // The last sums are the result. Their stores cost nothing while the multipliers are busy.
+                let (mut limbs, mut carried) = (cast_slice_mut(out).iter_mut(), zero);
+                add_tile_product(
+                    v,
+                    columns,
+                    factors,
+                    #[inline(always)]
+                    |column, sum| {
+                        (carried, *column) = (v.add(v.carry(carried), sum), zero);
+                        if let Some(limb) = limbs.next() {
+                            *limb = v.and(carried, v.splat(LIMB_MASK));
+                        }
+                    },
+                );
             }
         });
     }

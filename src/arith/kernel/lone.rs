@@ -87,8 +87,8 @@ fn add_product<L: Lanes, const LIMBS: usize>(v: L, wide: &mut [u64], a: &[u64], 
             });
         });
     }
-    for place in 0..wide.len().div_ceil(LANES) {
-        store::<L>(wide, place, v.add(columns[place], load::<L>(wide, place)));
+    for (place, &column) in columns[..wide.len().div_ceil(LANES)].iter().enumerate() {
+        store::<L>(wide, place, v.add(column, load::<L>(wide, place)));
     }
 }
 

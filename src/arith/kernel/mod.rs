@@ -81,6 +81,11 @@ impl Kernels {
         *CHOSEN
     }
 
+    /// The kernel for so many values.
+    pub fn for_count(self, count: usize) -> &'static dyn Kernel {
+        if are_lone(count) { self.lone } else { self.batch }
+    }
+
     fn native_ifma() -> Option<Self> {
         #[cfg(target_arch = "x86_64")]
         {
