@@ -3,6 +3,7 @@
 # make test       every test in every language; with CI=1, a missing toolchain is a failure
 # make valgrind   the C tests, and the test for constant time, under Valgrind
 # make faults     10,000 faults of a hostile network
+# make mutants    take each protection out in turn, and see its test fail
 # make fuzz       the fuzzers, for ten minutes each
 # make lint       formatters and linters
 # make bench      time every operation and system; bench-peers does so against other libraries

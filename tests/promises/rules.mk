@@ -5,10 +5,17 @@ FUZZ_TARGETS := saved text messages
 # Coverage needs no nightly compiler once there is no sanitizer. Tracing comparisons would slow the arithmetic down.
 FUZZ = RUSTC_BOOTSTRAP=1 $(CARGO) fuzz $1 --sanitizer none --no-trace-compares --codegen-units 16
 
-.PHONY: faults fuzz fuzz-build $(FUZZ_TARGETS:%=fuzz-%)
+.PHONY: faults mutants longest-sums fuzz fuzz-build $(FUZZ_TARGETS:%=fuzz-%)
 
 faults:
 	$(CARGO) test --locked --test promises ten_thousand_faults -- --ignored --nocapture
+
+mutants:
+	tests/promises/mutants
+
+# The largest matrix product, which takes 2 GiB.
+longest-sums:
+	$(CARGO) test --locked --lib the_longest_sums -- --ignored
 
 # Needs `cargo install cargo-fuzz`. Inputs that fail are left in fuzz/artifacts.
 fuzz: $(FUZZ_TARGETS:%=fuzz-%)
