@@ -13,8 +13,8 @@ use super::kernel::{TABLE_ENTRIES, Words};
 use super::{Nat, Residues, Ring};
 
 const TEETH: usize = TABLE_ENTRIES.ilog2() as usize;
-/// At most 14, since a word's spare bits must hold one k from each table and twice the sum so far. Eleven make the
-/// strips 16, 24 and 32 bits long at the three key sizes, which eight lanes share evenly.
+/// Odd, and at most 13, since a word's spare bits must hold one k from each table and twice the sum so far. Eleven
+/// make the strips 16, 24 and 32 bits long at the three key sizes, which eight lanes share evenly.
 const TABLES: usize = 11;
 
 /// The tables for one base in one [`Ring`].

@@ -244,7 +244,7 @@ impl Nat {
         self.rem(modulus).0.invert_odd_mod(&odd).into_option().map(Self)
     }
 
-    /// As [`Self::invert`], for a key's numbers of up to 4096 bits. It is slower, and works on the stack.
+    /// As [`Self::invert`], for secrets, with a modulus of up to 4096 bits. It is slower, and works on the stack.
     pub fn invert_secret(&self, modulus: &Self) -> Option<Self> {
         assert!(modulus.capacity() <= U4096::BITS as usize);
         let fixed = |value: &Self| Zeroizing::new(U4096::from_words(std::array::from_fn(|index| value.word(index))));

@@ -162,7 +162,7 @@ impl Ring {
 
     /// Inverts modulo N, then lifts to N² by a Newton step: if xy = 1 + kN, then 1/x = y(1 − kN).
     fn invert_one(&self, x: &Nat) -> Option<Nat> {
-        let y = x.invert(&self.n)?;
+        let y = x.invert_secret(&self.n)?;
         let minus_k = Nat::from(0).sub_mod(&x.mul(&y).div_rem(&self.n).0.rem(&self.n), &self.n);
         Some(y.mul(&minus_k).rem(&self.n).mul(&self.n).wrapping_add(&y))
     }

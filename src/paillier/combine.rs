@@ -1,6 +1,6 @@
 //! Combining partial decryptions. The result checks itself, so holders need send no proof.
 
-use num_bigint_dig::{BigInt, BigUint};
+use num_bigint_dig::{BigInt, BigUint, ModInverse};
 use num_traits::Signed;
 
 use super::range::magnitude;
@@ -134,7 +134,7 @@ fn open(
     // 2. u = c^(4Δ²)·wᴺ mod N² is 1 + 4Δ²mN. Raising to N is one to one modulo N, so no other w gives u ≡ 1.
     let scale: BigUint = (split.delta() * split.delta()) << 2;
     let u = mod_n2.mul(&mod_n2.pow_public(ciphertexts, &scale), &mod_n2.pow_public(&mod_n2.enter(&w), key.n_public()));
-    let unscale = Nat::from_public(&scale).invert(key.n()).expect("N has no small factor");
+    let unscale = key.residue(&scale.mod_inverse(key.n_public()).expect("N has no small factor"));
     let opened = mod_n2.map_digits(&u, |low, high| low.is_one().to_bool().then(|| high.mul(&unscale)));
     let plaintexts = opened.into_iter().enumerate().map(|(place, plaintext)| plaintext.ok_or(place));
     Ok(key.reduce(&plaintexts.collect::<std::result::Result<Vec<_>, _>>()?))
