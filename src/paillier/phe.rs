@@ -3,6 +3,7 @@
 use base64ct::{Base64UrlUnpadded, Encoding};
 use num_bigint_dig::{BigInt, BigUint};
 use num_traits::pow;
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use zeroize::Zeroizing;
 
@@ -112,6 +113,7 @@ impl SecretKey {
     /// [`PublicKey::from_phe`].
     pub fn from_phe(json: &[u8]) -> Result<Self> {
         let file: SecretFile = parse_key(json, "private key")?;
+        ensure!(file.kty == KEY_TYPE, Format, "the key's kty is not {KEY_TYPE}");
         let public = file.public.key()?;
         let (p, q) = match (file.p, file.q, file.lambda) {
             (Some(p), Some(q), _) => (decode("p", p)?, decode("q", q)?),
@@ -153,8 +155,9 @@ impl Ciphertexts {
     /// as many more decimals as it takes to hold the numbers exactly: four for each step of a negative `e`.
     pub fn from_phe(key: &PublicKey, range: &Range, json: &[u8]) -> Result<Self> {
         let (mut integers, mut exponents) = (Vec::new(), Vec::new());
-        for (index, number) in serde_json::Deserializer::from_slice(json).into_iter().enumerate() {
-            expect_vector_len(index + 1)?;
+        let numbers = || serde_json::Deserializer::from_slice(json);
+        expect_vector_len(numbers().into_iter::<IgnoredAny>().map_while(|number| number.ok()).count())?;
+        for (index, number) in numbers().into_iter().enumerate() {
             let (integer, exponent) = read_number(key, number).map_err(|cause| cause.at(index))?;
             integers.push(integer);
             exponents.push(exponent);
@@ -174,7 +177,7 @@ impl Ciphertexts {
 
     /// As encrypted numbers of python-paillier and javallier, one on each line. Not for packed vectors.
     ///
-    /// Whole numbers are exact. Those libraries have no decimal fractions, so each is rounded to 128 bits.
+    /// Whole numbers are exact. Those libraries have no decimal fractions, so each is cut to 128 bits.
     pub fn to_phe(&self) -> Result<Vec<u8>> {
         let (key, unit) = (self.key(), pow(BigInt::from(10), self.range().decimals() as usize));
         let digits = if self.range().decimals() == 0 { 0 } else { (unit.bits() + PRECISION_BITS).div_ceil(4) };

@@ -46,6 +46,7 @@ impl Plaintexts {
 
     /// From floats, each rounded to the range's decimals. NaN and the infinities are refused.
     pub fn from_f64(range: &Range, values: &[f64]) -> Result<Self> {
+        expect_vector_len(values.len())?;
         let text = |value: &f64| Zeroizing::new(format!("{value:.0$}", range.decimals() as usize));
         Self::parse(range, &values.iter().map(text).collect::<Vec<_>>())
     }

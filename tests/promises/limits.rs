@@ -87,6 +87,9 @@ fn keys_numbers_and_parties_past_a_limit_are_refused() {
         refused(Range::parse("0", "0", u32::MAX), "limit of 1300");
         refused(Plaintexts::from_i64(&range, &vec![0; MAX_VALUES + 1]), "at most 16777216 values");
         refused(Plaintexts::from_steps(&range, &vec![0; MAX_VALUES + 1], 1), "at most 16777216 values");
+        refused(Plaintexts::from_f64(&range, &vec![0.0; MAX_VALUES + 1]), "at most 16777216 values");
+        let numbers = br#"{"v":"1","e":0}"#.repeat(MAX_VALUES + 1);
+        refused(Ciphertexts::from_phe(key(), &range, &numbers), "at most 16777216 values");
         refused(small(&[1]).to_steps(1 << 40), "1 to 1024 bytes");
         refused(Ciphertexts::from_phe(key(), &range, br#"{"v": "1", "e": 2000000000}"#), "past ±325");
         refused(Aggregator::new(&HOLDERS[0].0, &FEDERATION)?.sum(&range, MAX_VALUES + 1), "16777216");

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 use veilfit::{Ciphertexts, PublicKey, SecretKey};
 use zeroize::Zeroizing;
@@ -33,8 +33,8 @@ impl ImportKey {
         let secret = self.secret.then(|| SecretKey::from_phe(json.as_bytes())).transpose().with_context(file)?;
         let public = match &secret {
             Some(secret) => secret.public_key().clone(),
-            None => PublicKey::from_phe(json.as_bytes())
-                .with_context(|| format!("{} (a private key takes --secret)", file()))?,
+            None if SecretKey::from_phe(json.as_bytes()).is_ok() => bail!("{}: a private key takes --secret", file()),
+            None => PublicKey::from_phe(json.as_bytes()).with_context(file)?,
         };
         std::fs::create_dir_all(&self.out).with_context(|| self.out.display().to_string())?;
         write(io, &self.out.join(PUBLIC_KEY_FILE), Access::Public, public.to_bytes())?;
@@ -85,6 +85,7 @@ impl Import {
     pub fn run(&self, io: &mut Io) -> Result<()> {
         let (range, key) = (self.bounds.range()?, io.load(&self.key, MAX_KEY_BYTES, PublicKey::from_bytes)?);
         let json = json_text(io, &self.json, MAX_VECTOR_BYTES)?;
+        ensure!(!json.trim().is_empty(), "{}: there are no numbers in it", self.json.display());
         let out = io.claim(&self.out, Access::Public)?;
         let vector = Progress::during("Importing", || Ciphertexts::from_phe(&key, &range, json.as_bytes())?.to_bytes());
         let vector = vector.map_err(|error| {
