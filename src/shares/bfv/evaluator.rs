@@ -23,6 +23,8 @@ pub(crate) struct Evaluator {
     public_key: Arc<Ciphertext>,
     /// For each tile and prime, the values of (c₀, c₁): all blocks at one root, then all at the next.
     tiles: Vec<[Vec<[i64; 2]>; LIMBS]>,
+    /// For each of those roots, the [`neighbours`] of its c₀ and of its c₁. It is empty until the last piece is in.
+    neighbours: Vec<[Vec<[i128; 2]>; LIMBS]>,
     pieces_added: usize,
 }
 
@@ -46,7 +48,7 @@ impl Evaluator {
 
     fn under(shape: Shape, public_key: Arc<Ciphertext>) -> Self {
         let tiles = shape.tiles().map(|_| array::from_fn(|_| vec![[0; 2]; DEGREE * shape.blocks()])).collect();
-        Self { shape, public_key, tiles, pieces_added: 0 }
+        Self { shape, public_key, tiles, neighbours: Vec::new(), pieces_added: 0 }
     }
 
     /// Takes the next piece of the encrypted matrix. A refused piece changes nothing.
@@ -60,6 +62,11 @@ impl Evaluator {
             }
         }
         self.pieces_added += 1;
+        if self.pieces_added == self.shape.pieces() {
+            let of_root = |root: &[[i64; 2]]| [neighbours(root, |c| c[0]), neighbours(root, |c| c[1])];
+            let of_limb = |limb: &Vec<_>| limb.chunks_exact(self.shape.blocks()).map(of_root).collect();
+            self.neighbours = self.tiles.iter().map(|tile| tile.each_ref().map(of_limb)).collect();
+        }
         Ok(())
     }
 
@@ -116,18 +123,22 @@ impl Evaluator {
         rng: &mut Rng,
     ) -> [Product; LIMBS] {
         let (u, error) = (sample::ternary(rng), sample::error(rng));
-        let (blocks, stride_bits) = (self.shape.blocks(), self.shape.stride.ilog2());
+        let blocks = self.shape.blocks();
         array::from_fn(|l| {
             let (prime, transform) = (RING[l].prime, &RING[l].transform);
             let u = transform.forward(u.iter().copied(), 1);
             let [mut c0, mut c1] = array::from_fn(|_| Secret::new(vec![0; DEGREE]));
-            for (root, matrix) in self.tiles[tile][l].chunks_exact(blocks).enumerate() {
-                // At most 2¹² terms, each below 2⁵⁴·(2⁵⁹ + 2⁵⁸), stay below 2¹²⁶ and reduce to below 2⁶².
-                let mut sums = self.public_key[l][root].map(|key| wide(key, u[root]));
-                for (entry, &x) in matrix.iter().zip(&vector[l][(root >> stride_bits) * blocks..]) {
-                    sums = [sums[0] + wide(entry[0], x), sums[1] + wide(entry[1], x)];
+            let mut roots = self.tiles[tile][l].chunks_exact(blocks).zip(&self.neighbours[tile][l]).enumerate();
+            for vector in vector[l].chunks_exact(blocks) {
+                let of_vector = neighbours(vector, |&x| x);
+                for (root, (matrix, of_matrix)) in roots.by_ref().take(self.shape.stride) {
+                    let start = |c: usize| {
+                        wide(self.public_key[l][root][c], u[root]).wrapping_sub(of_vector).wrapping_sub(of_matrix[c])
+                    };
+                    // At most 2¹² terms, each below 2⁵⁴·(2⁵⁹ + 2⁵⁸), stay below 2¹²⁶ and reduce to below 2⁶².
+                    let sums = add_products([start(0), start(1)], matrix, vector);
+                    (c0[root], c1[root]) = (prime.reduce(sums[0]), prime.reduce(sums[1]));
                 }
-                [c0[root], c1[root]] = sums.map(|sum| prime.reduce(sum));
             }
             let (c0, mut c1) = (transform.inverse(c0, self.shape.reach(rows)), transform.inverse(c1, DEGREE));
             c1.iter_mut().zip(error.iter()).for_each(|(c, e)| *c += e);
@@ -144,4 +155,24 @@ impl Evaluator {
             }
         }
     }
+}
+
+/// x₀x₁ + x₂x₃ + …, modulo 2¹²⁸.
+#[inline]
+fn neighbours<T>(items: &[T], value: impl Fn(&T) -> i64) -> i128 {
+    items.as_chunks().0.iter().fold(0, |sum, [x, y]| sum.wrapping_add(wide(value(x), value(y))))
+}
+
+/// Adds the inner products of c₀ and c₁ with `vector`, plus the [`neighbours`] of each and of the vector, modulo 2¹²⁸.
+/// That takes half the multiplications (Winograd): (e + y)(f + x) = ex + fy + ef + xy.
+#[inline]
+fn add_products(mut sums: [i128; 2], matrix: &[[i64; 2]], vector: &[i64]) -> [i128; 2] {
+    let ((entries, last_entry), (factors, last_factor)) = (matrix.as_chunks(), vector.as_chunks());
+    for ([e, f], [x, y]) in entries.iter().zip(factors) {
+        sums = [sums[0].wrapping_add(wide(e[0] + y, f[0] + x)), sums[1].wrapping_add(wide(e[1] + y, f[1] + x))];
+    }
+    if let ([e], &[x]) = (last_entry, last_factor) {
+        sums = [sums[0].wrapping_add(wide(e[0], x)), sums[1].wrapping_add(wide(e[1], x))];
+    }
+    sums
 }
