@@ -26,7 +26,7 @@ pub(super) fn on(kernels: Kernels, powers: &[Power], bits: usize) -> Vec<Nat> {
         let (mut base, mut result) = (Words::zero(modulus.block_len()), Words::zero(modulus.block_len()));
         let mut multiplier = Multiplier::new(&modulus);
         multiplier.enter(&mut base, &bases);
-        multiplier.pow(&mut result, &[&base], bits, |_, lane| &group[lane % group.len()].exponent);
+        multiplier.pow(&mut result, &[(&base, bits)], |_, lane| &group[lane % group.len()].exponent);
         multiplier.leave(&mut result);
         let (a, b) = result.split_at(modulus.row_len());
         let integer = |(lane, n)| modulus.read_lane(b, lane).mul(n).wrapping_add(&modulus.read_lane(a, lane));

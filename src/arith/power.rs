@@ -15,20 +15,20 @@ impl Ring {
     /// Every element to one secret exponent below 2^bits.
     pub fn pow(&self, x: &Residues, exponent: &Nat, bits: usize) -> Residues {
         self.build(x.len(), bits, |multiplier, block, out| {
-            multiplier.pow(out, &[self.block(x, block)], bits, |_, _| exponent)
+            multiplier.pow(out, &[(self.block(x, block), bits)], |_, _| exponent)
         })
     }
 
     /// Each element to its own secret exponent below 2^bits.
     pub fn pow_each(&self, x: &Residues, exponents: &[Nat], bits: usize) -> Residues {
-        self.product_of_powers(&[(x, exponents)], bits)
+        self.product_of_powers(&[(x, exponents, bits)])
     }
 
     /// The product of [`Self::pow_each`] on batches of one length, for the squarings of one.
-    pub fn product_of_powers(&self, powers: &[(&Residues, &[Nat])], bits: usize) -> Residues {
-        self.build(powers[0].0.len(), bits, |multiplier, block, out| {
-            let bases: Vec<_> = powers.iter().map(|(x, _)| self.block(x, block)).collect();
-            multiplier.pow(out, &bases, bits, |base, lane| {
+    pub fn product_of_powers(&self, powers: &[(&Residues, &[Nat], usize)]) -> Residues {
+        self.build(powers[0].0.len(), powers.iter().map(|&(_, _, bits)| bits).sum(), |multiplier, block, out| {
+            let bases: Vec<_> = powers.iter().map(|&(x, _, bits)| (self.block(x, block), bits)).collect();
+            multiplier.pow(out, &bases, |base, lane| {
                 let exponents = self.lanes_of(powers[base].1, block);
                 &exponents[lane % exponents.len()]
             });
@@ -80,25 +80,25 @@ fn sliding_windows(exponent: &BigUint) -> Vec<Option<usize>> {
 
 impl Multiplier<'_> {
     /// Sets `out` to the product of the bases, each to the power `exponent(base, lane)`, by fixed windows that read
-    /// the whole table.
+    /// the whole table. Each base comes with the bits of its exponents.
     pub(super) fn pow<'e>(
         &mut self,
         out: &mut [u64],
-        bases: &[&[u64]],
-        bits: usize,
+        bases: &[(&[u64], usize)],
         exponent: impl Fn(usize, usize) -> &'e Nat,
     ) {
-        let (modulus, window) = (self.modulus, window_bits(bits));
+        let longest = bases.iter().map(|&(_, bits)| bits).max().expect("there is a base");
+        let (modulus, window) = (self.modulus, window_bits(longest));
         let mut tables = vec![Words::zero(out.len() << window); bases.len()];
-        tables.iter_mut().zip(bases).for_each(|(table, base)| self.fill_geometric(table, &modulus.one, base));
+        tables.iter_mut().zip(bases).for_each(|(table, (base, _))| self.fill_geometric(table, &modulus.one, base));
         let (mut digits, mut entry) = (Words::zero(modulus.lanes()), Words::zero(out.len()));
-        let top = bits.saturating_sub(1) / window;
-        for place in (0..=top).rev() {
-            for (base, table) in tables.iter().enumerate() {
+        let (top, mut is_first) = (|bits: usize| bits.saturating_sub(1) / window, true);
+        for place in (0..=top(longest)).rev() {
+            for (base, table) in tables.iter().enumerate().filter(|&(base, _)| place <= top(bases[base].1)) {
                 for (lane, digit) in digits.iter_mut().enumerate() {
                     *digit = exponent(base, lane).field(place * window, window);
                 }
-                if (place, base) == (top, 0) {
+                if std::mem::take(&mut is_first) {
                     modulus.kernel.select(out, table, &digits);
                 } else {
                     modulus.kernel.select(&mut entry, table, &digits);

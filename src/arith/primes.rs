@@ -50,7 +50,7 @@ pub(crate) fn passing_fermat(candidates: &[Nat]) -> Vec<&Nat> {
         let (mut two, mut power) = (Words::zero(modulus.block_len()), Words::zero(modulus.block_len()));
         let mut multiplier = Multiplier::new(&modulus);
         multiplier.enter(&mut two, &vec![Nat::from(2); group.len()]);
-        multiplier.pow(&mut power, &[&two], group[0].capacity(), |_, lane| &exponents[lane % group.len()]);
+        multiplier.pow(&mut power, &[(&two, group[0].capacity())], |_, lane| &exponents[lane % group.len()]);
         multiplier.leave(&mut power);
         let passing = group.iter().enumerate().filter(|&(lane, _)| modulus.read_lane(&power, lane).is_one().to_bool());
         passing.map(|(_, n)| n).collect::<Vec<_>>()

@@ -128,9 +128,13 @@ impl Case {
         self.expect(
             |x, part| {
                 let (y, others) = (ring.gather_public(&all, x.len(), |_| last), vec![exponents[0].clone(); x.len()]);
-                ring.product_of_powers(&[(x, &exponents[part]), (&y, &others)], bits)
+                ring.product_of_powers(&[(x, &exponents[part], bits), (&y, &others, bits)])
             },
             |i, x| power(x, i) * power(&self.values[last], 0),
+        );
+        self.expect(
+            |x, part| ring.product_of_powers(&[(x, &vec![Nat::from(101); x.len()], 7), (x, &exponents[part], bits)]),
+            |i, x| x.modpow(&101u8.into(), &self.modulus) * power(x, i),
         );
         self.expect(|x, _| ring.pow(x, &exponents[0], bits), |_, x| power(x, 0));
         self.expect(|x, _| ring.pow_public(x, &exponents[1].to_public()), |_, x| power(x, 1));

@@ -58,8 +58,8 @@ impl StoreSide {
         self.open_to_lead(&operands, &[x_slots.join(key, &rho), y_slots.join(key, &sigma)].concat()).await?;
 
         // 2. It encrypts their product, and the store takes off σx + ρy + ρσ.
-        let mask_bits = x_slots.slot_bits.max(y_slots.slot_bits);
-        let cross = ring.product_of_powers(&[(x.residues(), &sigma), (y.residues(), &rho)], mask_bits);
+        let cross = ring
+            .product_of_powers(&[(x.residues(), &sigma, y_slots.slot_bits), (y.residues(), &rho, x_slots.slot_bits)]);
         let corrections: Vec<_> =
             products(key, &rho, &sigma).iter().map(|both| Nat::from(0).sub_mod(both, key.n())).collect();
         let shape = Shape::single(key, x.range().times(y.range())?, len);
