@@ -29,10 +29,7 @@ redacted!(Plaintexts);
 impl Plaintexts {
     /// From decimal text of any length, such as `"-12.5"` or `"3e-2"`.
     pub fn parse(range: &Range, values: &[impl AsRef<str>]) -> Result<Self> {
-        Self::checked(range, values, |text| {
-            let (negative, magnitude) = decimal::parse(text.as_ref(), range.decimals())?;
-            Ok((Choice::from_u8_lsb(negative.into()), magnitude))
-        })
+        Self::checked(range, values, |text| read_decimal(text.as_ref(), range))
     }
 
     /// From whole numbers.
@@ -46,9 +43,8 @@ impl Plaintexts {
 
     /// From floats, each rounded to the range's decimals. NaN and the infinities are refused.
     pub fn from_f64(range: &Range, values: &[f64]) -> Result<Self> {
-        expect_vector_len(values.len())?;
         let text = |value: &f64| Zeroizing::new(format!("{value:.0$}", range.decimals() as usize));
-        Self::parse(range, &values.iter().map(text).collect::<Vec<_>>())
+        Self::checked(range, values, |value| read_decimal(&text(value), range))
     }
 
     /// From big-endian two's-complement integers of `width` bytes each, counted in the range's steps:
@@ -185,6 +181,12 @@ impl Plaintexts {
             Self::from_offsets(&range, Nat::read_all(reader, len, offset_bytes(&range))?)
         })
     }
+}
+
+/// Whether the number is negative, and its magnitude in the range's steps.
+fn read_decimal(text: &str, range: &Range) -> Result<(Choice, Nat)> {
+    let (negative, magnitude) = decimal::parse(text, range.decimals())?;
+    Ok((Choice::from_u8_lsb(negative.into()), magnitude))
 }
 
 fn offset_bytes(range: &Range) -> usize {

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use super::{Column, ColumnKind, MAX_CATEGORIES, MAX_COLUMNS, MAX_LABELS, TableSchema};
-use crate::base::{Error, Result, error};
+use crate::base::{Result, error};
 use crate::paillier::Range;
 
 #[derive(Serialize, Deserialize)]
@@ -80,7 +80,7 @@ impl ColumnForm {
         match self {
             Self { name, min: Some(min), max: Some(max), decimals, round, categories: None } => {
                 let range = Range::parse(min.get(), max.get(), decimals.unwrap_or(0))
-                    .map_err(|cause| Error::new(cause.kind(), format!("column {name:?}: {cause}")))?;
+                    .map_err(|cause| cause.within(&format!("column {name:?}")))?;
                 Column::numeric(&name, &range, round.unwrap_or(false))
             }
             Self { name, min: None, max: None, decimals: None, round: None, categories: Some(categories) } => {

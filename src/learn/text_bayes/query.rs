@@ -6,7 +6,7 @@ use crate::base::codec::{Writer, decode, encode};
 use crate::base::saved::Kind;
 use crate::base::{Result, ensure, error, names};
 use crate::link::Task;
-use crate::paillier::Ciphertexts;
+use crate::paillier::{Ciphertexts, Plaintexts};
 use crate::protocols::{Job, LeadSide, Output, Owner, Sealed, Store, StoreSide, answer_subject, sign_delivery};
 use crate::shares::Secret;
 
@@ -38,15 +38,18 @@ impl Owner {
 
     /// Each document's label, as a place in [`TextSchema::classes`], from the store's answer to `query`.
     pub fn text_labels(&self, query: &[u8], answer: &[u8]) -> Result<Vec<usize>> {
-        let places = self.open_answer(answer, &name(query), None)?.to_i64()?;
-        Ok(places.into_iter().map(|class| class as usize).collect())
+        labels_in(&self.open_answer(answer, &name(query), None)?)
     }
 
     /// As [`Self::text_labels`], by name. Any schema but the query's is refused.
     pub fn text_label_names(&self, schema: &TextSchema, query: &[u8], answer: &[u8]) -> Result<Vec<String>> {
-        let places = self.open_answer(answer, &name(query), Some(schema.digest()))?.to_i64()?;
-        names::at(schema.classes(), places.into_iter().map(|class| class as usize))
+        let places = labels_in(&self.open_answer(answer, &name(query), Some(schema.digest()))?)?;
+        names::at(schema.classes(), places)
     }
+}
+
+fn labels_in(answer: &Plaintexts) -> Result<Vec<usize>> {
+    Ok(answer.to_i64()?.into_iter().map(|class| class as usize).collect())
 }
 
 impl Store {

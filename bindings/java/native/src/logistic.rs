@@ -36,8 +36,8 @@ natives! {
     LogisticModel {
         static fromJson(json: String) -> LogisticModel = LogisticModel::from_json(&json)?;
         fn places(this: Ref<LogisticModel>; rows: Mut<Rows>) -> Vec<usize> = this.predict(&*rows.lock()?)?;
-        fn probabilityArray(this: Ref<LogisticModel>; rows: Mut<Rows>) -> Vec<f64> =
-            this.probabilities(&*rows.lock()?)?;
+        fn probabilities(this: Ref<LogisticModel>; rows: Mut<Rows>) -> Vec<Vec<f64>> =
+            this.probabilities(&*rows.lock()?)?.chunks(this.schema().labels().len()).map(Vec::from).collect();
         fn schema(this: Ref<LogisticModel>) -> TableSchema = this.schema().clone();
         fn rows(this: Ref<LogisticModel>) -> usize = this.rows();
         fn gradientNorm(this: Ref<LogisticModel>) -> f64 = this.gradient_norm();

@@ -19,13 +19,7 @@ public final class LogisticModel extends Resource {
     }
 
     /** For each row, the probability of each of {@link TableSchema#labels}. */
-    public double[][] probabilities(Rows rows) {
-        double[] all = probabilityArray(rows);
-        int labels = schema().labels().size();
-        double[][] each = new double[all.length / labels][];
-        Arrays.setAll(each, row -> Arrays.copyOfRange(all, row * labels, (row + 1) * labels));
-        return each;
-    }
+    public native double[][] probabilities(Rows rows);
 
     /** The schema. */
     public native TableSchema schema();
@@ -43,6 +37,4 @@ public final class LogisticModel extends Resource {
     public static native LogisticModel fromJson(String json);
 
     private native int[] places(Rows rows);
-
-    private native double[] probabilityArray(Rows rows);
 }
