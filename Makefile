@@ -119,10 +119,12 @@ LINTS := lint-rust
 include $(sort $(wildcard bindings/*/rules.mk tests/*/rules.mk)) benches/rules.mk
 TESTS += test-packages
 
-# These share Maven's folders, so in `make -j test` they take turns.
+# These share Maven's folders, so in `make -j test` they take turns. Maven also runs cargo, which can replace the
+# library that a doctest is about to link.
 ifneq ($(filter test,$(MAKECMDGOALS)),)
+test-java: | test-rust
 test-mixed: | $(filter test-java,$(TESTS))
-test-packages: | $(filter test-java test-mixed,$(TESTS))
+test-packages: | test-rust $(filter test-java test-mixed,$(TESTS))
 lint-java: | test-packages
 endif
 
