@@ -23,21 +23,21 @@ func NewBasketSchema(items []string) (*BasketSchema, error) {
 // Items is the item names, sorted.
 func (s *BasketSchema) Items() ([]string, error) {
 	return getStrings(func(c *call, out **C.veilfit_strings) status {
-		return C.veilfit_basket_schema_items(use(c, s), out)
+		return C.veilfit_basket_schema_items(c.use(s), out)
 	})
 }
 
 // MaxBaskets is the most baskets in a collection: 10,000,000, or 2^32 divided by the items if that is less.
 func (s *BasketSchema) MaxBaskets() (int, error) {
 	return getInt(func(c *call, out *C.size_t) status {
-		return C.veilfit_basket_schema_max_baskets(use(c, s), out)
+		return C.veilfit_basket_schema_max_baskets(c.use(s), out)
 	})
 }
 
 // MarshalBinary gives the saved form.
 func (s *BasketSchema) MarshalBinary() ([]byte, error) {
 	return getBytes(func(c *call, out **C.veilfit_bytes) status {
-		return C.veilfit_basket_schema_save(use(c, s), out)
+		return C.veilfit_basket_schema_save(c.use(s), out)
 	})
 }
 
@@ -64,28 +64,28 @@ func (b *Baskets) Close() error { return closeObject(b) }
 // NewBaskets makes a list with no baskets yet.
 func NewBaskets(schema *BasketSchema) (*Baskets, error) {
 	return create[Baskets](func(c *call, out **C.veilfit_baskets) status {
-		return C.veilfit_baskets_new(use(c, schema), out)
+		return C.veilfit_baskets_new(c.use(schema), out)
 	})
 }
 
 // Add adds one basket of the schema's items. A repeated item counts once, and a basket may be empty.
 func (b *Baskets) Add(items ...string) error {
 	return do(func(c *call) status {
-		return C.veilfit_baskets_add(use(c, b), c.texts(items), length(items))
+		return C.veilfit_baskets_add(c.use(b), c.texts(items), length(items))
 	})
 }
 
 // Len is the number of baskets.
 func (b *Baskets) Len() (int, error) {
 	return getInt(func(c *call, out *C.size_t) status {
-		return C.veilfit_baskets_len(use(c, b), out)
+		return C.veilfit_baskets_len(c.use(b), out)
 	})
 }
 
 // At is the items of one basket, sorted.
 func (b *Baskets) At(index int) ([]string, error) {
 	return getStrings(func(c *call, out **C.veilfit_strings) status {
-		return C.veilfit_baskets_get(use(c, b), c.size(index), out)
+		return C.veilfit_baskets_get(c.use(b), c.size(index), out)
 	})
 }
 
@@ -93,14 +93,14 @@ func (b *Baskets) At(index int) ([]string, error) {
 // id is 1 to 255 bytes of public text. A collection takes each owner's id once.
 func (o *Owner) BasketUpload(id string, baskets *Baskets) ([]byte, error) {
 	return getBytes(func(c *call, out **C.veilfit_bytes) status {
-		return C.veilfit_owner_basket_upload(use(c, o), c.text(id), use(c, baskets), out)
+		return C.veilfit_owner_basket_upload(c.use(o), c.text(id), c.use(baskets), out)
 	})
 }
 
 // OpenBaskets decrypts one of this owner's own uploads, such as [BasketCollection.Fetch] gives.
 func (o *Owner) OpenBaskets(schema *BasketSchema, upload []byte) (*Baskets, error) {
 	return create[Baskets](func(c *call, out **C.veilfit_baskets) status {
-		return C.veilfit_owner_open_baskets(use(c, o), use(c, schema), bytesOf(upload), length(upload), out)
+		return C.veilfit_owner_open_baskets(c.use(o), c.use(schema), bytesOf(upload), length(upload), out)
 	})
 }
 
@@ -118,69 +118,69 @@ func (b *BasketCollection) Close() error { return closeObject(b) }
 // NewBasketCollection makes an empty collection.
 func NewBasketCollection(key *PublicKey, schema *BasketSchema) (*BasketCollection, error) {
 	return create[BasketCollection](func(c *call, out **C.veilfit_basket_collection) status {
-		return C.veilfit_basket_collection_new(use(c, key), use(c, schema), out)
+		return C.veilfit_basket_collection_new(c.use(key), c.use(schema), out)
 	})
 }
 
 // Clone makes a copy that changes independently.
 func (b *BasketCollection) Clone() (*BasketCollection, error) {
 	return create[BasketCollection](func(c *call, out **C.veilfit_basket_collection) status {
-		return C.veilfit_basket_collection_clone(use(c, b), out)
+		return C.veilfit_basket_collection_clone(c.use(b), out)
 	})
 }
 
 // Add adds an upload, if an owner on roster signed it for this key and schema under an id not used before.
 func (b *BasketCollection) Add(roster *Roster, upload []byte) (UploadID, error) {
 	return getUploadID(func(c *call, out **C.veilfit_strings) status {
-		return C.veilfit_basket_collection_add(use(c, b), use(c, roster), bytesOf(upload), length(upload), out)
+		return C.veilfit_basket_collection_add(c.use(b), c.use(roster), bytesOf(upload), length(upload), out)
 	})
 }
 
 // Withdraw drops an upload, whose id stays used. Revoking an owner does not do this. Earlier results still reflect it.
 func (b *BasketCollection) Withdraw(upload UploadID) error {
 	return do(func(c *call) status {
-		return C.veilfit_basket_collection_withdraw(use(c, b), c.text(upload.Owner), c.text(upload.ID))
+		return C.veilfit_basket_collection_withdraw(c.use(b), c.text(upload.Owner), c.text(upload.ID))
 	})
 }
 
 // Fetch gives an upload as it was added, for [Owner.OpenBaskets].
 func (b *BasketCollection) Fetch(upload UploadID) ([]byte, error) {
 	return getBytes(func(c *call, out **C.veilfit_bytes) status {
-		return C.veilfit_basket_collection_fetch(use(c, b), c.text(upload.Owner), c.text(upload.ID), out)
+		return C.veilfit_basket_collection_fetch(c.use(b), c.text(upload.Owner), c.text(upload.ID), out)
 	})
 }
 
 // Uploads lists the uploads, ordered by owner and id.
 func (b *BasketCollection) Uploads() ([]UploadID, error) {
 	return getUploadIDs(func(c *call, out **C.veilfit_strings) status {
-		return C.veilfit_basket_collection_uploads(use(c, b), out)
+		return C.veilfit_basket_collection_uploads(c.use(b), out)
 	})
 }
 
 // Baskets is the number of baskets in all uploads.
 func (b *BasketCollection) Baskets() (int, error) {
 	return getInt(func(c *call, out *C.size_t) status {
-		return C.veilfit_basket_collection_baskets(use(c, b), out)
+		return C.veilfit_basket_collection_baskets(c.use(b), out)
 	})
 }
 
 // Schema is the schema that every upload has.
 func (b *BasketCollection) Schema() (*BasketSchema, error) {
 	return create[BasketSchema](func(c *call, out **C.veilfit_basket_schema) status {
-		return C.veilfit_basket_collection_schema(use(c, b), out)
+		return C.veilfit_basket_collection_schema(c.use(b), out)
 	})
 }
 
 // MarshalBinary gives the saved form, with the record of used ids.
 func (b *BasketCollection) MarshalBinary() ([]byte, error) {
 	return getBytes(func(c *call, out **C.veilfit_bytes) status {
-		return C.veilfit_basket_collection_save(use(c, b), out)
+		return C.veilfit_basket_collection_save(c.use(b), out)
 	})
 }
 
 // LoadBasketCollection reads a saved form that was made under key.
 func LoadBasketCollection(key *PublicKey, data []byte) (*BasketCollection, error) {
 	return create[BasketCollection](func(c *call, out **C.veilfit_basket_collection) status {
-		return C.veilfit_basket_collection_load(use(c, key), bytesOf(data), length(data), out)
+		return C.veilfit_basket_collection_load(c.use(key), bytesOf(data), length(data), out)
 	})
 }

@@ -47,7 +47,7 @@ func FromSteps(r *Range, steps ...*big.Int) (*Plaintexts, error) {
 		value.FillBytes(data[i*width:][:width])
 	}
 	return create[Plaintexts](func(c *call, out **C.veilfit_plaintexts) status {
-		return C.veilfit_plaintexts_from_steps(use(c, r), bytesOf(data), length(data), c.size(width), out)
+		return C.veilfit_plaintexts_from_steps(c.use(r), bytesOf(data), length(data), c.size(width), out)
 	})
 }
 
@@ -75,13 +75,13 @@ func (p *Plaintexts) BigInts() ([]*big.Int, error) {
 // Steps gives the values as [FromSteps] takes them.
 func (p *Plaintexts) Steps() ([]*big.Int, error) {
 	width, err := getInt(func(c *call, out *C.size_t) status {
-		return C.veilfit_plaintexts_step_width(use(c, p), out)
+		return C.veilfit_plaintexts_step_width(c.use(p), out)
 	})
 	if err != nil {
 		return nil, err
 	}
 	steps, err := getBigInts(width, func(c *call, out **C.veilfit_bytes) status {
-		return C.veilfit_plaintexts_to_steps(use(c, p), c.size(width), out)
+		return C.veilfit_plaintexts_to_steps(c.use(p), c.size(width), out)
 	})
 	wrap := wrapFor(width)
 	for _, value := range steps {
@@ -106,7 +106,7 @@ func FromPaillier(key *PublicKey, r *Range, ciphertexts ...*big.Int) (*Ciphertex
 		data = append(data, value.FillBytes(make([]byte, width))...)
 	}
 	return create[Ciphertexts](func(c *call, out **C.veilfit_ciphertexts) status {
-		return C.veilfit_ciphertexts_import(use(c, key), use(c, r), bytesOf(data), length(data), out)
+		return C.veilfit_ciphertexts_import(c.use(key), c.use(r), bytesOf(data), length(data), out)
 	})
 }
 
@@ -122,7 +122,7 @@ func (x *Ciphertexts) Paillier() ([]*big.Int, error) {
 		return nil, err
 	}
 	return getBigInts(width, func(c *call, out **C.veilfit_bytes) status {
-		return C.veilfit_ciphertexts_export(use(c, x), out)
+		return C.veilfit_ciphertexts_export(c.use(x), out)
 	})
 }
 

@@ -51,7 +51,7 @@ func (c *call) refuse(err *Error) {
 }
 
 // use lends an object, which cannot be freed until the call is over.
-func use[T object[P], P comparable](c *call, x *T) P {
+func (c *call) use[T object[P], P comparable](x *T) P {
 	if x == nil {
 		c.refuse(errorf(ErrInvalidArgument, "the %T is nil", x))
 	}
@@ -64,10 +64,10 @@ func use[T object[P], P comparable](c *call, x *T) P {
 }
 
 // useAll lends an array of objects.
-func useAll[T object[P], P comparable](c *call, xs []*T) *P {
+func (c *call) useAll[T object[P], P comparable](xs []*T) *P {
 	pointers := make([]P, len(xs))
 	for i, x := range xs {
-		pointers[i] = use(c, x)
+		pointers[i] = c.use(x)
 	}
 	return first[P](pointers)
 }

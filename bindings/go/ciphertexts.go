@@ -17,35 +17,35 @@ func (x *Ciphertexts) Close() error { return closeObject(x) }
 // Len is the number of values.
 func (x *Ciphertexts) Len() (int, error) {
 	return getInt(func(c *call, out *C.size_t) status {
-		return C.veilfit_ciphertexts_len(use(c, x), out)
+		return C.veilfit_ciphertexts_len(c.use(x), out)
 	})
 }
 
 // Range is the range that every value lies in.
 func (x *Ciphertexts) Range() (*Range, error) {
 	return create[Range](func(c *call, out **C.veilfit_range) status {
-		return C.veilfit_ciphertexts_range(use(c, x), out)
+		return C.veilfit_ciphertexts_range(c.use(x), out)
 	})
 }
 
 // Key is the shared key.
 func (x *Ciphertexts) Key() (*PublicKey, error) {
 	return create[PublicKey](func(c *call, out **C.veilfit_public_key) status {
-		return C.veilfit_ciphertexts_key(use(c, x), out)
+		return C.veilfit_ciphertexts_key(c.use(x), out)
 	})
 }
 
 // Owner is the key of the owner who can decrypt this vector alone, or nil if there is none.
 func (x *Ciphertexts) Owner() (*OwnerPublicKey, error) {
 	return create[OwnerPublicKey](func(c *call, out **C.veilfit_owner_public_key) status {
-		return C.veilfit_ciphertexts_owner(use(c, x), out)
+		return C.veilfit_ciphertexts_owner(c.use(x), out)
 	})
 }
 
 // IsPacked reports whether the values sit in slots.
 func (x *Ciphertexts) IsPacked() (bool, error) {
 	packed, err := get(func(c *call, out *C.bool) status {
-		return C.veilfit_ciphertexts_is_packed(use(c, x), out)
+		return C.veilfit_ciphertexts_is_packed(c.use(x), out)
 	})
 	return bool(packed), err
 }
@@ -54,21 +54,21 @@ func (x *Ciphertexts) IsPacked() (bool, error) {
 // only if both vectors are under it.
 func (x *Ciphertexts) Add(y *Ciphertexts) (*Ciphertexts, error) {
 	return create[Ciphertexts](func(c *call, out **C.veilfit_ciphertexts) status {
-		return C.veilfit_ciphertexts_add(use(c, x), use(c, y), out)
+		return C.veilfit_ciphertexts_add(c.use(x), c.use(y), out)
 	})
 }
 
 // Subtract is x - y, by the rules of [Ciphertexts.Add].
 func (x *Ciphertexts) Subtract(y *Ciphertexts) (*Ciphertexts, error) {
 	return create[Ciphertexts](func(c *call, out **C.veilfit_ciphertexts) status {
-		return C.veilfit_ciphertexts_subtract(use(c, x), use(c, y), out)
+		return C.veilfit_ciphertexts_subtract(c.use(x), c.use(y), out)
 	})
 }
 
 // Negate is the negative of each value.
 func (x *Ciphertexts) Negate() (*Ciphertexts, error) {
 	return create[Ciphertexts](func(c *call, out **C.veilfit_ciphertexts) status {
-		return C.veilfit_ciphertexts_negate(use(c, x), out)
+		return C.veilfit_ciphertexts_negate(c.use(x), out)
 	})
 }
 
@@ -76,34 +76,34 @@ func (x *Ciphertexts) Negate() (*Ciphertexts, error) {
 // range. Decimals add up. A packed vector takes a single factor only.
 func (x *Ciphertexts) Times(factors *Plaintexts) (*Ciphertexts, error) {
 	return create[Ciphertexts](func(c *call, out **C.veilfit_ciphertexts) status {
-		return C.veilfit_ciphertexts_times(use(c, x), use(c, factors), out)
+		return C.veilfit_ciphertexts_times(c.use(x), c.use(factors), out)
 	})
 }
 
 // Sum is a vector of one value, the sum of all. It is not for packed vectors.
 func (x *Ciphertexts) Sum() (*Ciphertexts, error) {
 	return create[Ciphertexts](func(c *call, out **C.veilfit_ciphertexts) status {
-		return C.veilfit_ciphertexts_sum(use(c, x), out)
+		return C.veilfit_ciphertexts_sum(c.use(x), out)
 	})
 }
 
 // Refresh is the same values under fresh randomness.
 func (x *Ciphertexts) Refresh() (*Ciphertexts, error) {
 	return create[Ciphertexts](func(c *call, out **C.veilfit_ciphertexts) status {
-		return C.veilfit_ciphertexts_refresh(use(c, x), out)
+		return C.veilfit_ciphertexts_refresh(c.use(x), out)
 	})
 }
 
 // MarshalBinary gives the saved form.
 func (x *Ciphertexts) MarshalBinary() ([]byte, error) {
 	return getBytes(func(c *call, out **C.veilfit_bytes) status {
-		return C.veilfit_ciphertexts_save(use(c, x), out)
+		return C.veilfit_ciphertexts_save(c.use(x), out)
 	})
 }
 
 // LoadCiphertexts reads a saved form that was made under key.
 func LoadCiphertexts(key *PublicKey, data []byte) (*Ciphertexts, error) {
 	return create[Ciphertexts](func(c *call, out **C.veilfit_ciphertexts) status {
-		return C.veilfit_ciphertexts_load(use(c, key), bytesOf(data), length(data), out)
+		return C.veilfit_ciphertexts_load(c.use(key), bytesOf(data), length(data), out)
 	})
 }

@@ -55,7 +55,7 @@ var codeNames = map[Code]string{
 
 func (code Code) Error() string { return "veilfit: " + codeNames[code] }
 
-// An Error is a failure and whom or what it concerns, to extract with [errors.As]. It holds no secret value.
+// An Error is a failure and whom or what it concerns, to extract with [errors.AsType]. It holds no secret value.
 type Error struct {
 	Code    Code
 	Message string // names the cause

@@ -38,8 +38,7 @@ func ExampleFromBigInts() {
 
 func ExampleError() {
 	_, err := veilfit.FromInt64s(must(veilfit.IntegerRange(0, 100)), 99, 100, 101)
-	var details *veilfit.Error
-	if errors.Is(err, veilfit.ErrRange) && errors.As(err, &details) {
+	if details, ok := errors.AsType[*veilfit.Error](err); ok && errors.Is(err, veilfit.ErrRange) {
 		fmt.Println("out of range at", details.Index)
 	}
 	// Output: out of range at 2

@@ -18,21 +18,21 @@ func (t *BayesTally) Close() error { return closeObject(t) }
 // NewBayesTally makes a tally of no rows.
 func NewBayesTally(schema *TableSchema) (*BayesTally, error) {
 	return create[BayesTally](func(c *call, out **C.veilfit_bayes_tally) status {
-		return C.veilfit_bayes_tally_new(use(c, schema), out)
+		return C.veilfit_bayes_tally_new(c.use(schema), out)
 	})
 }
 
 // Add counts a batch of labelled rows, which the caller may then clear. Empty cells are skipped.
 func (t *BayesTally) Add(rows *Rows) error {
 	return do(func(c *call) status {
-		return C.veilfit_bayes_tally_add(use(c, t), use(c, rows))
+		return C.veilfit_bayes_tally_add(c.use(t), c.use(rows))
 	})
 }
 
 // Rows is the number of rows counted.
 func (t *BayesTally) Rows() (uint64, error) {
 	return getUint64(func(c *call, out *C.uint64_t) status {
-		return C.veilfit_bayes_tally_rows(use(c, t), out)
+		return C.veilfit_bayes_tally_rows(c.use(t), out)
 	})
 }
 
@@ -40,20 +40,20 @@ func (t *BayesTally) Rows() (uint64, error) {
 // if all parties have the tally's schema.
 func (o *Organisation) TrainBayes(tally *BayesTally) (*Task[*BayesModel], error) {
 	return start(takeBayesModel, func(c *call, out **C.veilfit_task) status {
-		return C.veilfit_organisation_train_bayes(use(c, o), use(c, tally), out)
+		return C.veilfit_organisation_train_bayes(c.use(o), c.use(tally), out)
 	})
 }
 
 // TrainBayes serves one [Organisation.TrainBayes] under this schema, and gives the model too.
 func (a *Aggregator) TrainBayes(schema *TableSchema) (*Task[*BayesModel], error) {
 	return start(takeBayesModel, func(c *call, out **C.veilfit_task) status {
-		return C.veilfit_aggregator_train_bayes(use(c, a), use(c, schema), out)
+		return C.veilfit_aggregator_train_bayes(c.use(a), c.use(schema), out)
 	})
 }
 
 func takeBayesModel(t *rawTask) (*BayesModel, error) {
 	return create[BayesModel](func(c *call, out **C.veilfit_bayes_model) status {
-		return C.veilfit_task_take_bayes_model(use(c, t), out)
+		return C.veilfit_task_take_bayes_model(c.use(t), out)
 	})
 }
 
@@ -70,7 +70,7 @@ func (m *BayesModel) Close() error { return closeObject(m) }
 // Schema is the schema that it was trained under.
 func (m *BayesModel) Schema() (*TableSchema, error) {
 	return create[TableSchema](func(c *call, out **C.veilfit_table_schema) status {
-		return C.veilfit_bayes_model_schema(use(c, m), out)
+		return C.veilfit_bayes_model_schema(c.use(m), out)
 	})
 }
 
@@ -81,7 +81,7 @@ func (m *BayesModel) Predict(rows *Rows) ([]string, error) {
 		return nil, err
 	}
 	return fillLabels(labels, count, func(c *call, out *C.size_t, count C.size_t) status {
-		return C.veilfit_bayes_model_predict(use(c, m), use(c, rows), out, count)
+		return C.veilfit_bayes_model_predict(c.use(m), c.use(rows), out, count)
 	})
 }
 
@@ -92,7 +92,7 @@ func (m *BayesModel) Probabilities(rows *Rows) ([][]float64, error) {
 		return nil, err
 	}
 	all, err := fill[float64](count*len(labels), func(c *call, out *C.double, count C.size_t) status {
-		return C.veilfit_bayes_model_probabilities(use(c, m), use(c, rows), out, count)
+		return C.veilfit_bayes_model_probabilities(c.use(m), c.use(rows), out, count)
 	})
 	return slices.Collect(slices.Chunk(all, len(labels))), err
 }
@@ -100,7 +100,7 @@ func (m *BayesModel) Probabilities(rows *Rows) ([][]float64, error) {
 // MarshalJSON gives the JSON form.
 func (m *BayesModel) MarshalJSON() ([]byte, error) {
 	json, err := getString(func(c *call, out **C.veilfit_strings) status {
-		return C.veilfit_bayes_model_to_json(use(c, m), out)
+		return C.veilfit_bayes_model_to_json(c.use(m), out)
 	})
 	return []byte(json), err
 }

@@ -28,7 +28,7 @@ type Mining struct {
 // runs. Progress counts baskets in the step "load", then candidates in "level 1", "level 2" and so on.
 func (s *Store) MineItemsets(collection *BasketCollection, mining Mining) (*Task[*FrequentItemsets], error) {
 	return start(takeFrequentItemsets, func(c *call, out **C.veilfit_task) status {
-		return C.veilfit_store_mine_itemsets(use(c, s), use(c, collection), C.uint64_t(mining.MinCount),
+		return C.veilfit_store_mine_itemsets(c.use(s), c.use(collection), C.uint64_t(mining.MinCount),
 			C.double(mining.MinFraction), c.size(mining.MaxSize),
 			c.size(cmp.Or(mining.MaxCandidates, DefaultMaxCandidates)), out)
 	})
@@ -36,7 +36,7 @@ func (s *Store) MineItemsets(collection *BasketCollection, mining Mining) (*Task
 
 func takeFrequentItemsets(t *rawTask) (*FrequentItemsets, error) {
 	return create[FrequentItemsets](func(c *call, out **C.veilfit_frequent_itemsets) status {
-		return C.veilfit_task_take_frequent_itemsets(use(c, t), out)
+		return C.veilfit_task_take_frequent_itemsets(c.use(t), out)
 	})
 }
 
@@ -53,9 +53,9 @@ func (f *FrequentItemsets) Close() error { return closeObject(f) }
 // Itemsets is each itemset's sorted items. They are ordered by size, then by items.
 func (f *FrequentItemsets) Itemsets() ([][]string, error) {
 	return getLists(func(c *call, out *C.size_t) status {
-		return C.veilfit_frequent_itemsets_len(use(c, f), out)
+		return C.veilfit_frequent_itemsets_len(c.use(f), out)
 	}, func(c *call, index C.size_t, out **C.veilfit_strings) status {
-		return C.veilfit_frequent_itemsets_items(use(c, f), index, out)
+		return C.veilfit_frequent_itemsets_items(c.use(f), index, out)
 	})
 }
 
@@ -76,27 +76,27 @@ func getLists(count func(c *call, out *C.size_t) status,
 // Candidates is how many candidates each level had, which is what the lead learned.
 func (f *FrequentItemsets) Candidates() ([]int, error) {
 	levels, err := getInt(func(c *call, out *C.size_t) status {
-		return C.veilfit_frequent_itemsets_levels(use(c, f), out)
+		return C.veilfit_frequent_itemsets_levels(c.use(f), out)
 	})
 	if err != nil {
 		return nil, err
 	}
 	return fill[int](levels, func(c *call, out *C.size_t, count C.size_t) status {
-		return C.veilfit_frequent_itemsets_candidates(use(c, f), out, count)
+		return C.veilfit_frequent_itemsets_candidates(c.use(f), out, count)
 	})
 }
 
 // MarshalBinary gives the saved form. The itemsets in it are not encrypted, and their supports are.
 func (f *FrequentItemsets) MarshalBinary() ([]byte, error) {
 	return getBytes(func(c *call, out **C.veilfit_bytes) status {
-		return C.veilfit_frequent_itemsets_save(use(c, f), out)
+		return C.veilfit_frequent_itemsets_save(c.use(f), out)
 	})
 }
 
 // LoadFrequentItemsets reads a saved form that was made under key.
 func LoadFrequentItemsets(key *PublicKey, data []byte) (*FrequentItemsets, error) {
 	return create[FrequentItemsets](func(c *call, out **C.veilfit_frequent_itemsets) status {
-		return C.veilfit_frequent_itemsets_load(use(c, key), bytesOf(data), length(data), out)
+		return C.veilfit_frequent_itemsets_load(c.use(key), bytesOf(data), length(data), out)
 	})
 }
 
@@ -104,14 +104,14 @@ func LoadFrequentItemsets(key *PublicKey, data []byte) (*FrequentItemsets, error
 // [Owner.OpenSupports]. The subject says which run this is, so that the network cannot pass off another.
 func (s *Store) DeliverSupports(found *FrequentItemsets, recipient, subject string) (*Task[[]byte], error) {
 	return start(takeBytes, func(c *call, out **C.veilfit_task) status {
-		return C.veilfit_store_deliver_supports(use(c, s), use(c, found), c.text(recipient), c.text(subject), out)
+		return C.veilfit_store_deliver_supports(c.use(s), c.use(found), c.text(recipient), c.text(subject), out)
 	})
 }
 
 // OpenSupports reads a delivery, if the store signed it for this owner, schema and subject.
 func (o *Owner) OpenSupports(schema *BasketSchema, delivery []byte, subject string) (*Supports, error) {
 	return create[Supports](func(c *call, out **C.veilfit_supports) status {
-		return C.veilfit_owner_open_supports(use(c, o), use(c, schema), bytesOf(delivery), length(delivery),
+		return C.veilfit_owner_open_supports(c.use(o), c.use(schema), bytesOf(delivery), length(delivery),
 			c.text(subject), out)
 	})
 }
@@ -144,22 +144,22 @@ type Rule struct {
 // Baskets is the number of baskets that were mined.
 func (s *Supports) Baskets() (int, error) {
 	return getInt(func(c *call, out *C.size_t) status {
-		return C.veilfit_supports_baskets(use(c, s), out)
+		return C.veilfit_supports_baskets(c.use(s), out)
 	})
 }
 
 // Itemsets is the itemsets, ordered by size and then by items.
 func (s *Supports) Itemsets() ([]Itemset, error) {
 	lists, err := getLists(func(c *call, out *C.size_t) status {
-		return C.veilfit_supports_len(use(c, s), out)
+		return C.veilfit_supports_len(c.use(s), out)
 	}, func(c *call, index C.size_t, out **C.veilfit_strings) status {
-		return C.veilfit_supports_items(use(c, s), index, out)
+		return C.veilfit_supports_items(c.use(s), index, out)
 	})
 	if err != nil {
 		return nil, err
 	}
 	counts, err := fill[uint64](len(lists), func(c *call, out *C.uint64_t, count C.size_t) status {
-		return C.veilfit_supports_counts(use(c, s), out, count)
+		return C.veilfit_supports_counts(c.use(s), out, count)
 	})
 	var itemsets []Itemset
 	for i, count := range counts {
@@ -176,7 +176,7 @@ func (s *Supports) Rules(minConfidence float64) ([]Rule, error) {
 		return nil, err
 	}
 	list, err := get(func(c *call, out **C.veilfit_rules) status {
-		return C.veilfit_supports_rules(use(c, s), C.double(minConfidence), out)
+		return C.veilfit_supports_rules(c.use(s), C.double(minConfidence), out)
 	})
 	if err != nil {
 		return nil, err

@@ -48,21 +48,21 @@ func GenerateSecretKey(ctx context.Context, bits int) (*SecretKey, error) {
 // PublicKey is the key that every party shares.
 func (k *SecretKey) PublicKey() (*PublicKey, error) {
 	return create[PublicKey](func(c *call, out **C.veilfit_public_key) status {
-		return C.veilfit_secret_key_public_key(use(c, k), out)
+		return C.veilfit_secret_key_public_key(c.use(k), out)
 	})
 }
 
 // Decrypt decrypts any vector under this key, those under an owner's key included.
 func (k *SecretKey) Decrypt(x *Ciphertexts) (*Plaintexts, error) {
 	return create[Plaintexts](func(c *call, out **C.veilfit_plaintexts) status {
-		return C.veilfit_secret_key_decrypt(use(c, k), use(c, x), out)
+		return C.veilfit_secret_key_decrypt(c.use(k), c.use(x), out)
 	})
 }
 
 // MarshalBinary gives the saved form. It is secret and not encrypted.
 func (k *SecretKey) MarshalBinary() ([]byte, error) {
 	return getBytes(func(c *call, out **C.veilfit_bytes) status {
-		return C.veilfit_secret_key_save(use(c, k), out)
+		return C.veilfit_secret_key_save(c.use(k), out)
 	})
 }
 
@@ -89,35 +89,35 @@ func (k *PublicKey) Close() error { return closeObject(k) }
 // ID is the 32-byte fingerprint that everything made under this key carries.
 func (k *PublicKey) ID() ([]byte, error) {
 	return getBytes(func(c *call, out **C.veilfit_bytes) status {
-		return C.veilfit_public_key_id(use(c, k), out)
+		return C.veilfit_public_key_id(c.use(k), out)
 	})
 }
 
 // Bits is the length of N.
 func (k *PublicKey) Bits() (int, error) {
 	return getInt(func(c *call, out *C.size_t) status {
-		return C.veilfit_public_key_bits(use(c, k), out)
+		return C.veilfit_public_key_bits(c.use(k), out)
 	})
 }
 
 // Modulus is N.
 func (k *PublicKey) Modulus() (*big.Int, error) {
 	return getBigInt(func(c *call, out **C.veilfit_bytes) status {
-		return C.veilfit_public_key_modulus(use(c, k), out)
+		return C.veilfit_public_key_modulus(c.use(k), out)
 	})
 }
 
 // Generator is g. It randomises ciphertexts; the plaintext's base is always 1 + N.
 func (k *PublicKey) Generator() (*big.Int, error) {
 	return getBigInt(func(c *call, out **C.veilfit_bytes) status {
-		return C.veilfit_public_key_generator(use(c, k), out)
+		return C.veilfit_public_key_generator(c.use(k), out)
 	})
 }
 
 // Encrypt encrypts each value in a ciphertext of its own.
 func (k *PublicKey) Encrypt(values *Plaintexts) (*Ciphertexts, error) {
 	return create[Ciphertexts](func(c *call, out **C.veilfit_ciphertexts) status {
-		return C.veilfit_public_key_encrypt(use(c, k), use(c, values), out)
+		return C.veilfit_public_key_encrypt(c.use(k), c.use(values), out)
 	})
 }
 
@@ -125,14 +125,14 @@ func (k *PublicKey) Encrypt(values *Plaintexts) (*Ciphertexts, error) {
 // multiples of the vector may reach. A result that could overflow a slot is refused.
 func (k *PublicKey) EncryptPacked(values *Plaintexts, room *Range) (*Ciphertexts, error) {
 	return create[Ciphertexts](func(c *call, out **C.veilfit_ciphertexts) status {
-		return C.veilfit_public_key_encrypt_packed(use(c, k), use(c, values), use(c, room), out)
+		return C.veilfit_public_key_encrypt_packed(c.use(k), c.use(values), c.use(room), out)
 	})
 }
 
 // MarshalBinary gives the saved form.
 func (k *PublicKey) MarshalBinary() ([]byte, error) {
 	return getBytes(func(c *call, out **C.veilfit_bytes) status {
-		return C.veilfit_public_key_save(use(c, k), out)
+		return C.veilfit_public_key_save(c.use(k), out)
 	})
 }
 

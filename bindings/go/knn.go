@@ -21,25 +21,25 @@ func (m *KNNModel) Close() error { return closeObject(m) }
 // number of rows, an empty cell in a numeric column, and a schema whose distances are too wide to be exact.
 func NewKNNModel(rows *Rows, k int) (*KNNModel, error) {
 	return create[KNNModel](func(c *call, out **C.veilfit_knn_model) status {
-		return C.veilfit_knn_model_new(use(c, rows), c.size(k), out)
+		return C.veilfit_knn_model_new(c.use(rows), c.size(k), out)
 	})
 }
 
 // Schema is the schema of its rows, which clients need too.
 func (m *KNNModel) Schema() (*TableSchema, error) {
 	return create[TableSchema](func(c *call, out **C.veilfit_table_schema) status {
-		return C.veilfit_knn_model_schema(use(c, m), out)
+		return C.veilfit_knn_model_schema(c.use(m), out)
 	})
 }
 
 // Rows is the number of training rows.
 func (m *KNNModel) Rows() (int, error) {
-	return getInt(func(c *call, out *C.size_t) status { return C.veilfit_knn_model_rows(use(c, m), out) })
+	return getInt(func(c *call, out *C.size_t) status { return C.veilfit_knn_model_rows(c.use(m), out) })
 }
 
 // K is the number of neighbours that vote.
 func (m *KNNModel) K() (int, error) {
-	return getInt(func(c *call, out *C.size_t) status { return C.veilfit_knn_model_k(use(c, m), out) })
+	return getInt(func(c *call, out *C.size_t) status { return C.veilfit_knn_model_k(c.use(m), out) })
 }
 
 // Serve gives the task that answers client, and nobody else. Calling it is how the owner lets a client in, and
@@ -49,21 +49,21 @@ func (m *KNNModel) K() (int, error) {
 // number of these tasks may run at once, each on a [Network] of its own.
 func (m *KNNModel) Serve(owner *Identity, client *PublicIdentity) (*Task[struct{}], error) {
 	return start(takeNothing, func(c *call, out **C.veilfit_task) status {
-		return C.veilfit_knn_model_serve(use(c, m), use(c, owner), use(c, client), out)
+		return C.veilfit_knn_model_serve(c.use(m), c.use(owner), c.use(client), out)
 	})
 }
 
 // Save gives the saved form, encrypted so that only owner can load it.
 func (m *KNNModel) Save(owner *Identity) ([]byte, error) {
 	return getBytes(func(c *call, out **C.veilfit_bytes) status {
-		return C.veilfit_knn_model_save(use(c, m), use(c, owner), out)
+		return C.veilfit_knn_model_save(c.use(m), c.use(owner), out)
 	})
 }
 
 // LoadKNNModel reads a form that owner saved.
 func LoadKNNModel(owner *Identity, data []byte) (*KNNModel, error) {
 	return create[KNNModel](func(c *call, out **C.veilfit_knn_model) status {
-		return C.veilfit_knn_model_load(use(c, owner), bytesOf(data), length(data), out)
+		return C.veilfit_knn_model_load(c.use(owner), bytesOf(data), length(data), out)
 	})
 }
 
@@ -94,7 +94,7 @@ func NewKNNClient(identity *Identity, owner *PublicIdentity, schema *TableSchema
 		return nil, err
 	}
 	raw, err := create[rawKNNClient](func(c *call, out **C.veilfit_knn_client) status {
-		return C.veilfit_knn_client_new(use(c, identity), use(c, owner), use(c, schema), out)
+		return C.veilfit_knn_client_new(c.use(identity), c.use(owner), c.use(schema), out)
 	})
 	if err != nil {
 		return nil, err
@@ -114,10 +114,10 @@ func (k *KNNClient) Classify(queries *Rows) (*Task[[]string], error) {
 	}
 	take := func(t *rawTask) ([]string, error) {
 		return fillLabels(k.labels, count, func(c *call, out *C.size_t, count C.size_t) status {
-			return C.veilfit_task_take_knn_labels(use(c, t), out, count)
+			return C.veilfit_task_take_knn_labels(c.use(t), out, count)
 		})
 	}
 	return start(take, func(c *call, out **C.veilfit_task) status {
-		return C.veilfit_knn_client_classify(use(c, k.raw), use(c, queries), out)
+		return C.veilfit_knn_client_classify(c.use(k.raw), c.use(queries), out)
 	})
 }

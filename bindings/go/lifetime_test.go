@@ -13,12 +13,8 @@ import (
 
 func together(count int, work func(i int)) {
 	var group sync.WaitGroup
-	group.Add(count)
 	for i := range count {
-		go func() {
-			defer group.Done()
-			work(i)
-		}()
+		group.Go(func() { work(i) })
 	}
 	group.Wait()
 }

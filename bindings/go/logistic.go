@@ -12,7 +12,7 @@ import (
 // id is 1 to 255 bytes of public text. A collection takes each owner's id once.
 func (o *Owner) LogisticUpload(id string, rows *Rows) ([]byte, error) {
 	return getBytes(func(c *call, out **C.veilfit_bytes) status {
-		return C.veilfit_owner_logistic_upload(use(c, o), c.text(id), use(c, rows), out)
+		return C.veilfit_owner_logistic_upload(c.use(o), c.text(id), c.use(rows), out)
 	})
 }
 
@@ -32,63 +32,63 @@ func (l *LogisticCollection) Close() error { return closeObject(l) }
 // NewLogisticCollection makes an empty collection, if logistic regression can train on schema.
 func NewLogisticCollection(key *PublicKey, schema *TableSchema) (*LogisticCollection, error) {
 	return create[LogisticCollection](func(c *call, out **C.veilfit_logistic_collection) status {
-		return C.veilfit_logistic_collection_new(use(c, key), use(c, schema), out)
+		return C.veilfit_logistic_collection_new(c.use(key), c.use(schema), out)
 	})
 }
 
 // Clone makes a copy that changes independently.
 func (l *LogisticCollection) Clone() (*LogisticCollection, error) {
 	return create[LogisticCollection](func(c *call, out **C.veilfit_logistic_collection) status {
-		return C.veilfit_logistic_collection_clone(use(c, l), out)
+		return C.veilfit_logistic_collection_clone(c.use(l), out)
 	})
 }
 
 // Add adds an upload, if an owner on roster signed it for this key and schema under an id not used before.
 func (l *LogisticCollection) Add(roster *Roster, upload []byte) (UploadID, error) {
 	return getUploadID(func(c *call, out **C.veilfit_strings) status {
-		return C.veilfit_logistic_collection_add(use(c, l), use(c, roster), bytesOf(upload), length(upload), out)
+		return C.veilfit_logistic_collection_add(c.use(l), c.use(roster), bytesOf(upload), length(upload), out)
 	})
 }
 
 // Withdraw drops an upload, whose id stays used. Revoking an owner does not do this. Earlier models still reflect it.
 func (l *LogisticCollection) Withdraw(upload UploadID) error {
 	return do(func(c *call) status {
-		return C.veilfit_logistic_collection_withdraw(use(c, l), c.text(upload.Owner), c.text(upload.ID))
+		return C.veilfit_logistic_collection_withdraw(c.use(l), c.text(upload.Owner), c.text(upload.ID))
 	})
 }
 
 // Uploads lists the uploads, ordered by owner and id.
 func (l *LogisticCollection) Uploads() ([]UploadID, error) {
 	return getUploadIDs(func(c *call, out **C.veilfit_strings) status {
-		return C.veilfit_logistic_collection_uploads(use(c, l), out)
+		return C.veilfit_logistic_collection_uploads(c.use(l), out)
 	})
 }
 
 // Rows is the number of rows in all uploads.
 func (l *LogisticCollection) Rows() (int, error) {
 	return getInt(func(c *call, out *C.size_t) status {
-		return C.veilfit_logistic_collection_rows(use(c, l), out)
+		return C.veilfit_logistic_collection_rows(c.use(l), out)
 	})
 }
 
 // Schema is the schema that every upload has.
 func (l *LogisticCollection) Schema() (*TableSchema, error) {
 	return create[TableSchema](func(c *call, out **C.veilfit_table_schema) status {
-		return C.veilfit_logistic_collection_schema(use(c, l), out)
+		return C.veilfit_logistic_collection_schema(c.use(l), out)
 	})
 }
 
 // MarshalBinary gives the saved form.
 func (l *LogisticCollection) MarshalBinary() ([]byte, error) {
 	return getBytes(func(c *call, out **C.veilfit_bytes) status {
-		return C.veilfit_logistic_collection_save(use(c, l), out)
+		return C.veilfit_logistic_collection_save(c.use(l), out)
 	})
 }
 
 // LoadLogisticCollection reads a saved form that was made under key.
 func LoadLogisticCollection(key *PublicKey, data []byte) (*LogisticCollection, error) {
 	return create[LogisticCollection](func(c *call, out **C.veilfit_logistic_collection) status {
-		return C.veilfit_logistic_collection_load(use(c, key), bytesOf(data), length(data), out)
+		return C.veilfit_logistic_collection_load(c.use(key), bytesOf(data), length(data), out)
 	})
 }
 
@@ -107,14 +107,14 @@ type LogisticRun struct {
 // TrainLogistic trains on the uploads that collection has now. It may change while the task runs.
 func (s *Store) TrainLogistic(collection *LogisticCollection, run LogisticRun) (*Task[*EncryptedLogisticModel], error) {
 	return start(takeEncryptedLogisticModel, func(c *call, out **C.veilfit_task) status {
-		return C.veilfit_store_train_logistic(use(c, s), use(c, collection), c.text(run.Name), c.texts(run.Recipients),
+		return C.veilfit_store_train_logistic(c.use(s), c.use(collection), c.text(run.Name), c.texts(run.Recipients),
 			length(run.Recipients), C.double(cmp.Or(run.C, 1)), c.size(run.Iterations), out)
 	})
 }
 
 func takeEncryptedLogisticModel(t *rawTask) (*EncryptedLogisticModel, error) {
 	return create[EncryptedLogisticModel](func(c *call, out **C.veilfit_encrypted_logistic_model) status {
-		return C.veilfit_task_take_encrypted_logistic_model(use(c, t), out)
+		return C.veilfit_task_take_encrypted_logistic_model(c.use(t), out)
 	})
 }
 
@@ -134,28 +134,28 @@ func (m *EncryptedLogisticModel) Close() error { return closeObject(m) }
 // Delivery is the message for a recipient that the run named, which [Owner.LogisticModel] opens.
 func (m *EncryptedLogisticModel) Delivery(recipient string) ([]byte, error) {
 	return getBytes(func(c *call, out **C.veilfit_bytes) status {
-		return C.veilfit_encrypted_logistic_model_delivery(use(c, m), c.text(recipient), out)
+		return C.veilfit_encrypted_logistic_model_delivery(c.use(m), c.text(recipient), out)
 	})
 }
 
 // Schema is the schema that it was trained under.
 func (m *EncryptedLogisticModel) Schema() (*TableSchema, error) {
 	return create[TableSchema](func(c *call, out **C.veilfit_table_schema) status {
-		return C.veilfit_encrypted_logistic_model_schema(use(c, m), out)
+		return C.veilfit_encrypted_logistic_model_schema(c.use(m), out)
 	})
 }
 
 // MarshalBinary gives the saved form, still encrypted.
 func (m *EncryptedLogisticModel) MarshalBinary() ([]byte, error) {
 	return getBytes(func(c *call, out **C.veilfit_bytes) status {
-		return C.veilfit_encrypted_logistic_model_save(use(c, m), out)
+		return C.veilfit_encrypted_logistic_model_save(c.use(m), out)
 	})
 }
 
 // LoadEncryptedLogisticModel reads a saved form that was made under key.
 func LoadEncryptedLogisticModel(key *PublicKey, data []byte) (*EncryptedLogisticModel, error) {
 	return create[EncryptedLogisticModel](func(c *call, out **C.veilfit_encrypted_logistic_model) status {
-		return C.veilfit_encrypted_logistic_model_load(use(c, key), bytesOf(data), length(data), out)
+		return C.veilfit_encrypted_logistic_model_load(c.use(key), bytesOf(data), length(data), out)
 	})
 }
 
@@ -163,14 +163,14 @@ func LoadEncryptedLogisticModel(key *PublicKey, data []byte) (*EncryptedLogistic
 // servers learn who asks, and how many rows there are.
 func (o *Owner) LogisticQuery(rows *Rows) ([]byte, error) {
 	return getBytes(func(c *call, out **C.veilfit_bytes) status {
-		return C.veilfit_owner_logistic_query(use(c, o), use(c, rows), out)
+		return C.veilfit_owner_logistic_query(c.use(o), c.use(rows), out)
 	})
 }
 
 // ClassifyLogistic answers a query by an owner on the roster, for [Owner.LogisticLabels].
 func (s *Store) ClassifyLogistic(model *EncryptedLogisticModel, query []byte) (*Task[[]byte], error) {
 	return start(takeBytes, func(c *call, out **C.veilfit_task) status {
-		return C.veilfit_store_classify_logistic(use(c, s), use(c, model), bytesOf(query), length(query), out)
+		return C.veilfit_store_classify_logistic(c.use(s), c.use(model), bytesOf(query), length(query), out)
 	})
 }
 
@@ -178,7 +178,7 @@ func (s *Store) ClassifyLogistic(model *EncryptedLogisticModel, query []byte) (*
 // refused. It fails if the model's training did, as [Owner.LogisticModel] does.
 func (o *Owner) LogisticLabels(schema *TableSchema, query, answer []byte) ([]string, error) {
 	return getStrings(func(c *call, out **C.veilfit_strings) status {
-		return C.veilfit_owner_logistic_label_names(use(c, o), use(c, schema), bytesOf(query), length(query),
+		return C.veilfit_owner_logistic_label_names(c.use(o), c.use(schema), bytesOf(query), length(query),
 			bytesOf(answer), length(answer), out)
 	})
 }
@@ -198,7 +198,7 @@ func (m *LogisticModel) Close() error { return closeObject(m) }
 // the training rows for its range.
 func (o *Owner) LogisticModel(schema *TableSchema, run string, delivery []byte) (*LogisticModel, error) {
 	return create[LogisticModel](func(c *call, out **C.veilfit_logistic_model) status {
-		return C.veilfit_owner_logistic_model(use(c, o), use(c, schema), c.text(run), bytesOf(delivery),
+		return C.veilfit_owner_logistic_model(c.use(o), c.use(schema), c.text(run), bytesOf(delivery),
 			length(delivery), out)
 	})
 }
@@ -210,7 +210,7 @@ func (m *LogisticModel) Predict(rows *Rows) ([]string, error) {
 		return nil, err
 	}
 	return fillLabels(labels, count, func(c *call, out *C.size_t, count C.size_t) status {
-		return C.veilfit_logistic_model_predict(use(c, m), use(c, rows), out, count)
+		return C.veilfit_logistic_model_predict(c.use(m), c.use(rows), out, count)
 	})
 }
 
@@ -221,7 +221,7 @@ func (m *LogisticModel) Probabilities(rows *Rows) ([][]float64, error) {
 		return nil, err
 	}
 	all, err := fill[float64](count*len(labels), func(c *call, out *C.double, count C.size_t) status {
-		return C.veilfit_logistic_model_probabilities(use(c, m), use(c, rows), out, count)
+		return C.veilfit_logistic_model_probabilities(c.use(m), c.use(rows), out, count)
 	})
 	return slices.Collect(slices.Chunk(all, len(labels))), err
 }
@@ -229,21 +229,21 @@ func (m *LogisticModel) Probabilities(rows *Rows) ([][]float64, error) {
 // Schema is the schema that it was trained under.
 func (m *LogisticModel) Schema() (*TableSchema, error) {
 	return create[TableSchema](func(c *call, out **C.veilfit_table_schema) status {
-		return C.veilfit_logistic_model_schema(use(c, m), out)
+		return C.veilfit_logistic_model_schema(c.use(m), out)
 	})
 }
 
 // Rows is the number of rows that it was trained on.
 func (m *LogisticModel) Rows() (int, error) {
 	return getInt(func(c *call, out *C.size_t) status {
-		return C.veilfit_logistic_model_rows(use(c, m), out)
+		return C.veilfit_logistic_model_rows(c.use(m), out)
 	})
 }
 
 // GradientNorm is the Euclidean norm of the objective's gradient at this model, over the standardised weights.
 func (m *LogisticModel) GradientNorm() (float64, error) {
 	norm, err := get(func(c *call, out *C.double) status {
-		return C.veilfit_logistic_model_gradient_norm(use(c, m), out)
+		return C.veilfit_logistic_model_gradient_norm(c.use(m), out)
 	})
 	return float64(norm), err
 }
@@ -251,7 +251,7 @@ func (m *LogisticModel) GradientNorm() (float64, error) {
 // MarshalJSON gives the JSON form. It is not encrypted.
 func (m *LogisticModel) MarshalJSON() ([]byte, error) {
 	json, err := getString(func(c *call, out **C.veilfit_strings) status {
-		return C.veilfit_logistic_model_to_json(use(c, m), out)
+		return C.veilfit_logistic_model_to_json(c.use(m), out)
 	})
 	return []byte(json), err
 }

@@ -197,9 +197,8 @@ func (n *Network) next(ctx context.Context) (next arrival, err error) {
 
 // explain adds, to a task's failure for a peer that is gone, what happened to that peer's stream.
 func (n *Network) explain(err error) error {
-	var failure *Error
 	n.update(func() {
-		if errors.As(err, &failure) && failure.Code == ErrPeerGone {
+		if failure, ok := errors.AsType[*Error](err); ok && failure.Code == ErrPeerGone {
 			if c := n.connections[failure.Party]; c != nil && c.ended != nil {
 				err = fmt.Errorf("%w: %w", err, c.ended)
 			}

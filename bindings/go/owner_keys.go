@@ -16,28 +16,28 @@ func (k *OwnerSecretKey) Close() error { return closeObject(k) }
 // GenerateOwnerSecretKey makes an owner key under key. The dealer has no part in it.
 func GenerateOwnerSecretKey(key *PublicKey) (*OwnerSecretKey, error) {
 	return create[OwnerSecretKey](func(c *call, out **C.veilfit_owner_secret_key) status {
-		return C.veilfit_owner_secret_key_generate(use(c, key), out)
+		return C.veilfit_owner_secret_key_generate(c.use(key), out)
 	})
 }
 
 // PublicKey is the half that goes on a roster.
 func (k *OwnerSecretKey) PublicKey() (*OwnerPublicKey, error) {
 	return create[OwnerPublicKey](func(c *call, out **C.veilfit_owner_public_key) status {
-		return C.veilfit_owner_secret_key_public_key(use(c, k), out)
+		return C.veilfit_owner_secret_key_public_key(c.use(k), out)
 	})
 }
 
 // Decrypt decrypts a vector under this owner's key.
 func (k *OwnerSecretKey) Decrypt(x *Ciphertexts) (*Plaintexts, error) {
 	return create[Plaintexts](func(c *call, out **C.veilfit_plaintexts) status {
-		return C.veilfit_owner_secret_key_decrypt(use(c, k), use(c, x), out)
+		return C.veilfit_owner_secret_key_decrypt(c.use(k), c.use(x), out)
 	})
 }
 
 // MarshalBinary gives the saved form. It is secret and not encrypted.
 func (k *OwnerSecretKey) MarshalBinary() ([]byte, error) {
 	return getBytes(func(c *call, out **C.veilfit_bytes) status {
-		return C.veilfit_owner_secret_key_save(use(c, k), out)
+		return C.veilfit_owner_secret_key_save(c.use(k), out)
 	})
 }
 
@@ -66,28 +66,28 @@ func (k *OwnerPublicKey) Close() error { return closeObject(k) }
 // Key is the shared key that this one lives under.
 func (k *OwnerPublicKey) Key() (*PublicKey, error) {
 	return create[PublicKey](func(c *call, out **C.veilfit_public_key) status {
-		return C.veilfit_owner_public_key_key(use(c, k), out)
+		return C.veilfit_owner_public_key_key(c.use(k), out)
 	})
 }
 
 // Encrypt is [PublicKey.Encrypt], in a form that this owner can also decrypt alone.
 func (k *OwnerPublicKey) Encrypt(values *Plaintexts) (*Ciphertexts, error) {
 	return create[Ciphertexts](func(c *call, out **C.veilfit_ciphertexts) status {
-		return C.veilfit_owner_public_key_encrypt(use(c, k), use(c, values), out)
+		return C.veilfit_owner_public_key_encrypt(c.use(k), c.use(values), out)
 	})
 }
 
 // EncryptPacked is [PublicKey.EncryptPacked], in a form that this owner can also decrypt alone.
 func (k *OwnerPublicKey) EncryptPacked(values *Plaintexts, room *Range) (*Ciphertexts, error) {
 	return create[Ciphertexts](func(c *call, out **C.veilfit_ciphertexts) status {
-		return C.veilfit_owner_public_key_encrypt_packed(use(c, k), use(c, values), use(c, room), out)
+		return C.veilfit_owner_public_key_encrypt_packed(c.use(k), c.use(values), c.use(room), out)
 	})
 }
 
 // MarshalBinary gives the saved form.
 func (k *OwnerPublicKey) MarshalBinary() ([]byte, error) {
 	return getBytes(func(c *call, out **C.veilfit_bytes) status {
-		return C.veilfit_owner_public_key_save(use(c, k), out)
+		return C.veilfit_owner_public_key_save(c.use(k), out)
 	})
 }
 

@@ -6,7 +6,7 @@ import "C"
 // ToPHE gives the JSON of python-paillier and javallier.
 func (k *PublicKey) ToPHE() ([]byte, error) {
 	return getBytes(func(c *call, out **C.veilfit_bytes) status {
-		return C.veilfit_public_key_to_phe(use(c, k), out)
+		return C.veilfit_public_key_to_phe(c.use(k), out)
 	})
 }
 
@@ -21,7 +21,7 @@ func PublicKeyFromPHE(json []byte) (*PublicKey, error) {
 // ToPHE gives the JSON of python-paillier and javallier. It is secret and not encrypted.
 func (k *SecretKey) ToPHE() ([]byte, error) {
 	return getBytes(func(c *call, out **C.veilfit_bytes) status {
-		return C.veilfit_secret_key_to_phe(use(c, k), out)
+		return C.veilfit_secret_key_to_phe(c.use(k), out)
 	})
 }
 
@@ -35,7 +35,7 @@ func SecretKeyFromPHE(json []byte) (*SecretKey, error) {
 // ToPHE gives the JSON numbers of python-paillier and javallier, one on each line. Fractions are rounded to 128 bits.
 func (x *Ciphertexts) ToPHE() ([]byte, error) {
 	return getBytes(func(c *call, out **C.veilfit_bytes) status {
-		return C.veilfit_ciphertexts_to_phe(use(c, x), out)
+		return C.veilfit_ciphertexts_to_phe(c.use(x), out)
 	})
 }
 
@@ -43,6 +43,6 @@ func (x *Ciphertexts) ToPHE() ([]byte, error) {
 // for the key and the range. The vector has as many more decimals as it takes to hold the numbers exactly.
 func CiphertextsFromPHE(key *PublicKey, r *Range, json []byte) (*Ciphertexts, error) {
 	return create[Ciphertexts](func(c *call, out **C.veilfit_ciphertexts) status {
-		return C.veilfit_ciphertexts_from_phe(use(c, key), use(c, r), bytesOf(json), length(json), out)
+		return C.veilfit_ciphertexts_from_phe(c.use(key), c.use(r), bytesOf(json), length(json), out)
 	})
 }

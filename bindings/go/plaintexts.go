@@ -34,7 +34,7 @@ func ParseRange(min, max string, decimals int) (*Range, error) {
 // Bounds gives the minimum and the maximum as decimal text.
 func (r *Range) Bounds() (min, max string, err error) {
 	bounds, err := getStrings(func(c *call, out **C.veilfit_strings) status {
-		return C.veilfit_range_bounds(use(c, r), out)
+		return C.veilfit_range_bounds(c.use(r), out)
 	})
 	if err != nil {
 		return "", "", err
@@ -45,7 +45,7 @@ func (r *Range) Bounds() (min, max string, err error) {
 // Decimals is the number of digits after the point.
 func (r *Range) Decimals() (int, error) {
 	return getInt(func(c *call, out *C.uint32_t) status {
-		return C.veilfit_range_decimals(use(c, r), out)
+		return C.veilfit_range_decimals(c.use(r), out)
 	})
 }
 
@@ -62,35 +62,35 @@ func (p *Plaintexts) Close() error { return closeObject(p) }
 // FromInt64s makes a vector of whole numbers.
 func FromInt64s(r *Range, values ...int64) (*Plaintexts, error) {
 	return create[Plaintexts](func(c *call, out **C.veilfit_plaintexts) status {
-		return C.veilfit_plaintexts_from_int64(use(c, r), first[C.int64_t](values), length(values), out)
+		return C.veilfit_plaintexts_from_int64(c.use(r), first[C.int64_t](values), length(values), out)
 	})
 }
 
 // FromFloat64s rounds each value to the range's decimals. NaN and the infinities are refused.
 func FromFloat64s(r *Range, values ...float64) (*Plaintexts, error) {
 	return create[Plaintexts](func(c *call, out **C.veilfit_plaintexts) status {
-		return C.veilfit_plaintexts_from_double(use(c, r), first[C.double](values), length(values), out)
+		return C.veilfit_plaintexts_from_double(c.use(r), first[C.double](values), length(values), out)
 	})
 }
 
 // FromStrings reads decimal text of any length, such as "-12.5" or "3e-2". More decimals than r has are an error.
 func FromStrings(r *Range, values ...string) (*Plaintexts, error) {
 	return create[Plaintexts](func(c *call, out **C.veilfit_plaintexts) status {
-		return C.veilfit_plaintexts_parse(use(c, r), c.texts(values), length(values), out)
+		return C.veilfit_plaintexts_parse(c.use(r), c.texts(values), length(values), out)
 	})
 }
 
 // Len is the number of values.
 func (p *Plaintexts) Len() (int, error) {
 	return getInt(func(c *call, out *C.size_t) status {
-		return C.veilfit_plaintexts_len(use(c, p), out)
+		return C.veilfit_plaintexts_len(c.use(p), out)
 	})
 }
 
 // Range is the declared range.
 func (p *Plaintexts) Range() (*Range, error) {
 	return create[Range](func(c *call, out **C.veilfit_range) status {
-		return C.veilfit_plaintexts_range(use(c, p), out)
+		return C.veilfit_plaintexts_range(c.use(p), out)
 	})
 }
 
@@ -101,7 +101,7 @@ func (p *Plaintexts) Int64s() ([]int64, error) {
 		return nil, err
 	}
 	return fill[int64](count, func(c *call, out *C.int64_t, count C.size_t) status {
-		return C.veilfit_plaintexts_to_int64(use(c, p), out, count)
+		return C.veilfit_plaintexts_to_int64(c.use(p), out, count)
 	})
 }
 
@@ -112,21 +112,21 @@ func (p *Plaintexts) Float64s() ([]float64, error) {
 		return nil, err
 	}
 	return fill[float64](count, func(c *call, out *C.double, count C.size_t) status {
-		return C.veilfit_plaintexts_to_double(use(c, p), out, count)
+		return C.veilfit_plaintexts_to_double(c.use(p), out, count)
 	})
 }
 
 // Strings gives exact decimal text, with as many decimals as the range has.
 func (p *Plaintexts) Strings() ([]string, error) {
 	return getStrings(func(c *call, out **C.veilfit_strings) status {
-		return C.veilfit_plaintexts_to_strings(use(c, p), out)
+		return C.veilfit_plaintexts_to_strings(c.use(p), out)
 	})
 }
 
 // MarshalBinary gives the saved form. It is secret and not encrypted.
 func (p *Plaintexts) MarshalBinary() ([]byte, error) {
 	return getBytes(func(c *call, out **C.veilfit_bytes) status {
-		return C.veilfit_plaintexts_save(use(c, p), out)
+		return C.veilfit_plaintexts_save(c.use(p), out)
 	})
 }
 

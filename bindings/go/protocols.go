@@ -15,34 +15,34 @@ func (s *Store) Close() error { return closeObject(s) }
 // NewStore makes the server that roster lists as the store under identity. The roster needs a lead too.
 func NewStore(identity *Identity, share *KeyShare, roster *Roster) (*Store, error) {
 	return create[Store](func(c *call, out **C.veilfit_store) status {
-		return C.veilfit_store_new(use(c, identity), use(c, share), use(c, roster), out)
+		return C.veilfit_store_new(c.use(identity), c.use(share), c.use(roster), out)
 	})
 }
 
 // SetRoster adopts a roster with other owners and the same servers. Links stay up.
 func (s *Store) SetRoster(roster *Roster) error {
 	return do(func(c *call) status {
-		return C.veilfit_store_set_roster(use(c, s), use(c, roster))
+		return C.veilfit_store_set_roster(c.use(s), c.use(roster))
 	})
 }
 
 // Multiply multiplies two unpacked vectors element by element. Decimals add up.
 func (s *Store) Multiply(x, y *Ciphertexts) (*Task[*Ciphertexts], error) {
 	return start(takeCiphertexts, func(c *call, out **C.veilfit_task) status {
-		return C.veilfit_store_multiply(use(c, s), use(c, x), use(c, y), out)
+		return C.veilfit_store_multiply(c.use(s), c.use(x), c.use(y), out)
 	})
 }
 
 // Compare encrypts -1 where x < y, 0 where they are equal, and 1 where x > y.
 func (s *Store) Compare(x, y *Ciphertexts) (*Task[*Ciphertexts], error) {
 	return start(takeCiphertexts, func(c *call, out **C.veilfit_task) status {
-		return C.veilfit_store_compare(use(c, s), use(c, x), use(c, y), out)
+		return C.veilfit_store_compare(c.use(s), c.use(x), c.use(y), out)
 	})
 }
 
 func takeCiphertexts(t *rawTask) (*Ciphertexts, error) {
 	return create[Ciphertexts](func(c *call, out **C.veilfit_ciphertexts) status {
-		return C.veilfit_task_take_ciphertexts(use(c, t), out)
+		return C.veilfit_task_take_ciphertexts(c.use(t), out)
 	})
 }
 
@@ -54,11 +54,11 @@ func (s *Store) CompareOpenly(x, y *Ciphertexts) (*Task[[]int8], error) {
 	}
 	take := func(t *rawTask) ([]int8, error) {
 		return fill[int8](count, func(c *call, out *C.int8_t, count C.size_t) status {
-			return C.veilfit_task_take_signs(use(c, t), out, count)
+			return C.veilfit_task_take_signs(c.use(t), out, count)
 		})
 	}
 	return start(take, func(c *call, out **C.veilfit_task) status {
-		return C.veilfit_store_compare_openly(use(c, s), use(c, x), use(c, y), out)
+		return C.veilfit_store_compare_openly(c.use(s), c.use(x), c.use(y), out)
 	})
 }
 
@@ -73,14 +73,14 @@ type Logarithms struct {
 // Ln takes the natural logarithm of each value.
 func (s *Store) Ln(x *Ciphertexts) (*Task[Logarithms], error) {
 	return start(takeLogarithms, func(c *call, out **C.veilfit_task) status {
-		return C.veilfit_store_ln(use(c, s), use(c, x), out)
+		return C.veilfit_store_ln(c.use(s), c.use(x), out)
 	})
 }
 
 func takeLogarithms(t *rawTask) (Logarithms, error) {
 	var wasPositive *C.veilfit_ciphertexts
 	values, err := create[Ciphertexts](func(c *call, out **C.veilfit_ciphertexts) status {
-		return C.veilfit_task_take_logarithms(use(c, t), out, &wasPositive)
+		return C.veilfit_task_take_logarithms(c.use(t), out, &wasPositive)
 	})
 	return Logarithms{values, adopt[Ciphertexts](wasPositive)}, err
 }
@@ -89,7 +89,7 @@ func takeLogarithms(t *rawTask) (Logarithms, error) {
 // bytes, says which result this is, so that the network cannot pass one off as another.
 func (s *Store) Deliver(x *Ciphertexts, recipient, subject string) (*Task[[]byte], error) {
 	return start(takeBytes, func(c *call, out **C.veilfit_task) status {
-		return C.veilfit_store_deliver(use(c, s), use(c, x), c.text(recipient), c.text(subject), out)
+		return C.veilfit_store_deliver(c.use(s), c.use(x), c.text(recipient), c.text(subject), out)
 	})
 }
 
@@ -104,14 +104,14 @@ func (n *Node) Close() error { return closeObject(n) }
 // NewNode makes the server that roster lists as a lead or a node under identity.
 func NewNode(identity *Identity, share *KeyShare, roster *Roster) (*Node, error) {
 	return create[Node](func(c *call, out **C.veilfit_node) status {
-		return C.veilfit_node_new(use(c, identity), use(c, share), use(c, roster), out)
+		return C.veilfit_node_new(c.use(identity), c.use(share), c.use(roster), out)
 	})
 }
 
 // SetRoster adopts a roster with other owners and the same servers, even while serving. Links stay up.
 func (n *Node) SetRoster(roster *Roster) error {
 	return do(func(c *call) status {
-		return C.veilfit_node_set_roster(use(c, n), use(c, roster))
+		return C.veilfit_node_set_roster(c.use(n), c.use(roster))
 	})
 }
 
@@ -119,7 +119,7 @@ func (n *Node) SetRoster(roster *Roster) error {
 // on to the next.
 func (n *Node) Serve() (*Task[struct{}], error) {
 	return start(takeNothing, func(c *call, out **C.veilfit_task) status {
-		return C.veilfit_node_serve(use(c, n), out)
+		return C.veilfit_node_serve(c.use(n), out)
 	})
 }
 
@@ -135,20 +135,20 @@ func (o *Owner) Close() error { return closeObject(o) }
 // NewOwner makes the owner that roster lists under identity. The roster need list no other owner.
 func NewOwner(identity *Identity, key *OwnerSecretKey, roster *Roster) (*Owner, error) {
 	return create[Owner](func(c *call, out **C.veilfit_owner) status {
-		return C.veilfit_owner_new(use(c, identity), use(c, key), use(c, roster), out)
+		return C.veilfit_owner_new(c.use(identity), c.use(key), c.use(roster), out)
 	})
 }
 
 // Name is its name on the roster.
 func (o *Owner) Name() (string, error) {
 	return getString(func(c *call, out **C.veilfit_strings) status {
-		return C.veilfit_owner_name(use(c, o), out)
+		return C.veilfit_owner_name(c.use(o), out)
 	})
 }
 
 // Open gives the values in a delivery, if the store signed it for this owner under this subject.
 func (o *Owner) Open(delivery []byte, subject string) (*Plaintexts, error) {
 	return create[Plaintexts](func(c *call, out **C.veilfit_plaintexts) status {
-		return C.veilfit_owner_open(use(c, o), bytesOf(delivery), length(delivery), c.text(subject), out)
+		return C.veilfit_owner_open(c.use(o), bytesOf(delivery), length(delivery), c.text(subject), out)
 	})
 }

@@ -21,14 +21,14 @@ func GenerateIdentity() (*Identity, error) {
 // Public is the half that goes on a roster.
 func (id *Identity) Public() (*PublicIdentity, error) {
 	return create[PublicIdentity](func(c *call, out **C.veilfit_public_identity) status {
-		return C.veilfit_identity_public(use(c, id), out)
+		return C.veilfit_identity_public(c.use(id), out)
 	})
 }
 
 // MarshalBinary gives the saved form. It is secret and not encrypted.
 func (id *Identity) MarshalBinary() ([]byte, error) {
 	return getBytes(func(c *call, out **C.veilfit_bytes) status {
-		return C.veilfit_identity_save(use(c, id), out)
+		return C.veilfit_identity_save(c.use(id), out)
 	})
 }
 
@@ -55,7 +55,7 @@ func (id *PublicIdentity) Close() error { return closeObject(id) }
 // MarshalBinary gives the saved form.
 func (id *PublicIdentity) MarshalBinary() ([]byte, error) {
 	return getBytes(func(c *call, out **C.veilfit_bytes) status {
-		return C.veilfit_public_identity_save(use(c, id), out)
+		return C.veilfit_public_identity_save(c.use(id), out)
 	})
 }
 
@@ -95,42 +95,42 @@ func (r *Roster) Close() error { return closeObject(r) }
 // NewRoster makes an empty roster for key.
 func NewRoster(key *PublicKey) (*Roster, error) {
 	return create[Roster](func(c *call, out **C.veilfit_roster) status {
-		return C.veilfit_roster_new(use(c, key), out)
+		return C.veilfit_roster_new(c.use(key), out)
 	})
 }
 
 // Clone makes a copy that changes independently.
 func (r *Roster) Clone() (*Roster, error) {
 	return create[Roster](func(c *call, out **C.veilfit_roster) status {
-		return C.veilfit_roster_clone(use(c, r), out)
+		return C.veilfit_roster_clone(c.use(r), out)
 	})
 }
 
 // AddServer adds a server, up to 64 in all. The store tries the leads in the order added.
 func (r *Roster) AddServer(name string, role Role, identity *PublicIdentity) error {
 	return do(func(c *call) status {
-		return C.veilfit_roster_add_server(use(c, r), c.text(name), C.uint32_t(role), use(c, identity))
+		return C.veilfit_roster_add_server(c.use(r), c.text(name), C.uint32_t(role), c.use(identity))
 	})
 }
 
 // AddOwner adds an owner, up to 1,000,000 in all, with the key that its results are encrypted under.
 func (r *Roster) AddOwner(name string, identity *PublicIdentity, key *OwnerPublicKey) error {
 	return do(func(c *call) status {
-		return C.veilfit_roster_add_owner(use(c, r), c.text(name), use(c, identity), use(c, key))
+		return C.veilfit_roster_add_owner(c.use(r), c.text(name), c.use(identity), c.use(key))
 	})
 }
 
 // RevokeOwner takes an owner off the roster. Servers learn of it through their SetRoster.
 func (r *Roster) RevokeOwner(name string) error {
 	return do(func(c *call) status {
-		return C.veilfit_roster_revoke_owner(use(c, r), c.text(name))
+		return C.veilfit_roster_revoke_owner(c.use(r), c.text(name))
 	})
 }
 
 // MarshalBinary gives the saved form.
 func (r *Roster) MarshalBinary() ([]byte, error) {
 	return getBytes(func(c *call, out **C.veilfit_bytes) status {
-		return C.veilfit_roster_save(use(c, r), out)
+		return C.veilfit_roster_save(c.use(r), out)
 	})
 }
 

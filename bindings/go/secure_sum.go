@@ -25,42 +25,42 @@ func (f *Federation) Close() error { return closeObject(f) }
 // NewFederation makes a federation with this server and no organisations yet.
 func NewFederation(server string, identity *PublicIdentity) (*Federation, error) {
 	return create[Federation](func(c *call, out **C.veilfit_federation) status {
-		return C.veilfit_federation_new(c.text(server), use(c, identity), out)
+		return C.veilfit_federation_new(c.text(server), c.use(identity), out)
 	})
 }
 
 // Add adds an organisation, up to 1000. A run needs three or more. The order of adding makes no difference.
 func (f *Federation) Add(name string, identity *PublicIdentity, key *PublicKey) error {
 	return do(func(c *call) status {
-		return C.veilfit_federation_add(use(c, f), c.text(name), use(c, identity), use(c, key))
+		return C.veilfit_federation_add(c.use(f), c.text(name), c.use(identity), c.use(key))
 	})
 }
 
 // Names is the server's name, then the organisations' names, sorted bytewise.
 func (f *Federation) Names() ([]string, error) {
 	return getStrings(func(c *call, out **C.veilfit_strings) status {
-		return C.veilfit_federation_names(use(c, f), out)
+		return C.veilfit_federation_names(c.use(f), out)
 	})
 }
 
 // Identity is the identity of the server or of an organisation.
 func (f *Federation) Identity(name string) (*PublicIdentity, error) {
 	return create[PublicIdentity](func(c *call, out **C.veilfit_public_identity) status {
-		return C.veilfit_federation_identity(use(c, f), c.text(name), out)
+		return C.veilfit_federation_identity(c.use(f), c.text(name), out)
 	})
 }
 
 // Key is an organisation's key.
 func (f *Federation) Key(name string) (*PublicKey, error) {
 	return create[PublicKey](func(c *call, out **C.veilfit_public_key) status {
-		return C.veilfit_federation_key(use(c, f), c.text(name), out)
+		return C.veilfit_federation_key(c.use(f), c.text(name), out)
 	})
 }
 
 // MarshalBinary gives the saved form. It is not signed, so it must reach each party by a trusted route.
 func (f *Federation) MarshalBinary() ([]byte, error) {
 	return getBytes(func(c *call, out **C.veilfit_bytes) status {
-		return C.veilfit_federation_save(use(c, f), out)
+		return C.veilfit_federation_save(c.use(f), out)
 	})
 }
 
@@ -89,14 +89,14 @@ func (o *Organisation) Close() error { return closeObject(o) }
 // roster: it takes part in no run under any other.
 func NewOrganisation(identity *Identity, key *SecretKey, federation *Federation) (*Organisation, error) {
 	return create[Organisation](func(c *call, out **C.veilfit_organisation) status {
-		return C.veilfit_organisation_new(use(c, identity), use(c, key), use(c, federation), out)
+		return C.veilfit_organisation_new(c.use(identity), c.use(key), c.use(federation), out)
 	})
 }
 
 // Name is its name in the federation.
 func (o *Organisation) Name() (string, error) {
 	return getString(func(c *call, out **C.veilfit_strings) status {
-		return C.veilfit_organisation_name(use(c, o), out)
+		return C.veilfit_organisation_name(c.use(o), out)
 	})
 }
 
@@ -104,7 +104,7 @@ func (o *Organisation) Name() (string, error) {
 // the same range and length.
 func (o *Organisation) Sum(values *Plaintexts) (*Task[*Plaintexts], error) {
 	return start(takeSum, func(c *call, out **C.veilfit_task) status {
-		return C.veilfit_organisation_sum(use(c, o), use(c, values), out)
+		return C.veilfit_organisation_sum(c.use(o), c.use(values), out)
 	})
 }
 
@@ -122,19 +122,19 @@ func (a *Aggregator) Close() error { return closeObject(a) }
 // NewAggregator makes the server that federation lists under identity.
 func NewAggregator(identity *Identity, federation *Federation) (*Aggregator, error) {
 	return create[Aggregator](func(c *call, out **C.veilfit_aggregator) status {
-		return C.veilfit_aggregator_new(use(c, identity), use(c, federation), out)
+		return C.veilfit_aggregator_new(c.use(identity), c.use(federation), out)
 	})
 }
 
 // Sum serves one [Organisation.Sum] of count values in r, and gives the sum too.
 func (a *Aggregator) Sum(r *Range, count int) (*Task[*Plaintexts], error) {
 	return start(takeSum, func(c *call, out **C.veilfit_task) status {
-		return C.veilfit_aggregator_sum(use(c, a), use(c, r), c.size(count), out)
+		return C.veilfit_aggregator_sum(c.use(a), c.use(r), c.size(count), out)
 	})
 }
 
 func takeSum(t *rawTask) (*Plaintexts, error) {
 	return create[Plaintexts](func(c *call, out **C.veilfit_plaintexts) status {
-		return C.veilfit_task_take_sum(use(c, t), out)
+		return C.veilfit_task_take_sum(c.use(t), out)
 	})
 }

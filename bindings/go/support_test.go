@@ -36,8 +36,8 @@ func equal[T any](t *testing.T, got, want T) {
 // fails checks an error's code, and gives its details.
 func fails(t *testing.T, err error, code veilfit.Code) *veilfit.Error {
 	t.Helper()
-	var details *veilfit.Error
-	if !errors.Is(err, code) || !errors.As(err, &details) {
+	details, ok := errors.AsType[*veilfit.Error](err)
+	if !ok || !errors.Is(err, code) {
 		t.Fatalf("got %v, want %v", err, code)
 	}
 	return details

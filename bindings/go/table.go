@@ -17,7 +17,7 @@ func (col *Column) Close() error { return closeObject(col) }
 // A float is rounded to the range's decimals. Text with more decimals is refused, unless rounds is set.
 func NumericColumn(name string, r *Range, rounds bool) (*Column, error) {
 	return create[Column](func(c *call, out **C.veilfit_column) status {
-		return C.veilfit_column_numeric(c.text(name), use(c, r), C.bool(rounds), out)
+		return C.veilfit_column_numeric(c.text(name), c.use(r), C.bool(rounds), out)
 	})
 }
 
@@ -41,42 +41,42 @@ func (s *TableSchema) Close() error { return closeObject(s) }
 // NewTableSchema takes 1 to 65,536 columns and 1 to 4096 labels, which it sorts bytewise: a tie goes to the first.
 func NewTableSchema(columns []*Column, labels []string) (*TableSchema, error) {
 	return create[TableSchema](func(c *call, out **C.veilfit_table_schema) status {
-		return C.veilfit_table_schema_new(useAll(c, columns), length(columns), c.texts(labels), length(labels), out)
+		return C.veilfit_table_schema_new(c.useAll(columns), length(columns), c.texts(labels), length(labels), out)
 	})
 }
 
 // Labels is the labels, sorted.
 func (s *TableSchema) Labels() ([]string, error) {
 	return getStrings(func(c *call, out **C.veilfit_strings) status {
-		return C.veilfit_table_schema_labels(use(c, s), out)
+		return C.veilfit_table_schema_labels(c.use(s), out)
 	})
 }
 
 // Columns is the columns' names, in the order of a row's cells.
 func (s *TableSchema) Columns() ([]string, error) {
 	return getStrings(func(c *call, out **C.veilfit_strings) status {
-		return C.veilfit_table_schema_columns(use(c, s), out)
+		return C.veilfit_table_schema_columns(c.use(s), out)
 	})
 }
 
 // Categories is the categories of the column at this position. A numeric column has none.
 func (s *TableSchema) Categories(column int) ([]string, error) {
 	return getStrings(func(c *call, out **C.veilfit_strings) status {
-		return C.veilfit_table_schema_categories(use(c, s), c.size(column), out)
+		return C.veilfit_table_schema_categories(c.use(s), c.size(column), out)
 	})
 }
 
 // Range is the range of the column at this position, or nil if it is categorical.
 func (s *TableSchema) Range(column int) (*Range, error) {
 	return create[Range](func(c *call, out **C.veilfit_range) status {
-		return C.veilfit_table_schema_range(use(c, s), c.size(column), out)
+		return C.veilfit_table_schema_range(c.use(s), c.size(column), out)
 	})
 }
 
 // MarshalJSON gives the JSON form.
 func (s *TableSchema) MarshalJSON() ([]byte, error) {
 	json, err := getString(func(c *call, out **C.veilfit_strings) status {
-		return C.veilfit_table_schema_to_json(use(c, s), out)
+		return C.veilfit_table_schema_to_json(c.use(s), out)
 	})
 	return []byte(json), err
 }
@@ -98,7 +98,7 @@ func ParseTableSchema(json []byte) (*TableSchema, error) {
 // MarshalBinary gives the saved form.
 func (s *TableSchema) MarshalBinary() ([]byte, error) {
 	return getBytes(func(c *call, out **C.veilfit_bytes) status {
-		return C.veilfit_table_schema_save(use(c, s), out)
+		return C.veilfit_table_schema_save(c.use(s), out)
 	})
 }
 
@@ -126,7 +126,7 @@ func (r *Rows) Close() error { return closeObject(r) }
 // NewRows makes an empty batch.
 func NewRows(schema *TableSchema) (*Rows, error) {
 	return create[Rows](func(c *call, out **C.veilfit_rows) status {
-		return C.veilfit_rows_new(use(c, schema), out)
+		return C.veilfit_rows_new(c.use(schema), out)
 	})
 }
 
@@ -137,7 +137,7 @@ func NewRows(schema *TableSchema) (*Rows, error) {
 // matches none of the schema's.
 func (r *Rows) AddStrings(cells []string, labels ...string) error {
 	return do(func(c *call) status {
-		return C.veilfit_rows_add_text(use(c, r), c.texts(cells), length(cells), c.texts(labels), length(labels))
+		return C.veilfit_rows_add_text(c.use(r), c.texts(cells), length(cells), c.texts(labels), length(labels))
 	})
 }
 
@@ -145,7 +145,7 @@ func (r *Rows) AddStrings(cells []string, labels ...string) error {
 // category is its position from 0. Any other whole number, such as -1, is a category that the schema lacks.
 func (r *Rows) AddFloat64s(cells []float64, labels ...string) error {
 	return do(func(c *call) status {
-		return C.veilfit_rows_add_double(use(c, r), first[C.double](cells), length(cells),
+		return C.veilfit_rows_add_double(c.use(r), first[C.double](cells), length(cells),
 			c.texts(labels), length(labels))
 	})
 }
@@ -153,14 +153,14 @@ func (r *Rows) AddFloat64s(cells []float64, labels ...string) error {
 // Clear drops every row, to take the next batch of a long table.
 func (r *Rows) Clear() error {
 	return do(func(c *call) status {
-		return C.veilfit_rows_clear(use(c, r))
+		return C.veilfit_rows_clear(c.use(r))
 	})
 }
 
 // Len is the number of rows.
 func (r *Rows) Len() (int, error) {
 	return getInt(func(c *call, out *C.size_t) status {
-		return C.veilfit_rows_len(use(c, r), out)
+		return C.veilfit_rows_len(c.use(r), out)
 	})
 }
 

@@ -62,7 +62,7 @@ func start[T any](take func(*rawTask) (T, error), body func(c *call, out **C.vei
 }
 
 func takeBytes(t *rawTask) ([]byte, error) {
-	return getBytes(func(c *call, out **C.veilfit_bytes) status { return C.veilfit_task_take_bytes(use(c, t), out) })
+	return getBytes(func(c *call, out **C.veilfit_bytes) status { return C.veilfit_task_take_bytes(c.use(t), out) })
 }
 
 // takeNothing is for tasks that serve until they are stopped.
@@ -78,7 +78,7 @@ func (t *Task[T]) NextEvent() (event Event, err error) {
 	defer t.copying.Unlock()
 	err = do(func(c *call) status {
 		var lent C.veilfit_event
-		failure := C.veilfit_task_next_event(use(c, t.raw), &lent)
+		failure := C.veilfit_task_next_event(c.use(t.raw), &lent)
 		if failure == nil {
 			event = copyEvent(&lent)
 		}
@@ -106,14 +106,14 @@ func copyEvent(lent *C.veilfit_event) Event {
 // two tasks go to the later one. A message that is not genuine ends its link, which shows in a later event.
 func (t *Task[T]) Receive(peer string, message []byte) error {
 	return do(func(c *call) status {
-		return C.veilfit_task_receive(use(c, t.raw), c.text(peer), bytesOf(message), length(message))
+		return C.veilfit_task_receive(c.use(t.raw), c.text(peer), bytesOf(message), length(message))
 	})
 }
 
 // PeerGone says that peer cannot be reached. The task goes on without it if it can. This discards the peer's
 // unread messages, so call it only after [EventWaiting].
 func (t *Task[T]) PeerGone(peer string) error {
-	return do(func(c *call) status { return C.veilfit_task_peer_gone(use(c, t.raw), c.text(peer)) })
+	return do(func(c *call) status { return C.veilfit_task_peer_gone(c.use(t.raw), c.text(peer)) })
 }
 
 // Result takes the result. It succeeds once, after [EventDone].

@@ -9,7 +9,7 @@ import "C"
 // again under the same id is not counted twice.
 func (o *Owner) TextUpload(schema *TextSchema, id string, documents *Documents, labels []string) ([]byte, error) {
 	return getBytes(func(c *call, out **C.veilfit_bytes) status {
-		return C.veilfit_owner_text_upload(use(c, o), use(c, schema), c.text(id), use(c, documents),
+		return C.veilfit_owner_text_upload(c.use(o), c.use(schema), c.text(id), c.use(documents),
 			c.texts(labels), length(labels), out)
 	})
 }
@@ -30,21 +30,21 @@ func (t *TextCorpus) Close() error { return closeObject(t) }
 // NewTextCorpus makes an empty corpus.
 func NewTextCorpus(key *PublicKey, schema *TextSchema) (*TextCorpus, error) {
 	return create[TextCorpus](func(c *call, out **C.veilfit_text_corpus) status {
-		return C.veilfit_text_corpus_new(use(c, key), use(c, schema), out)
+		return C.veilfit_text_corpus_new(c.use(key), c.use(schema), out)
 	})
 }
 
 // Clone makes a copy that changes independently.
 func (t *TextCorpus) Clone() (*TextCorpus, error) {
 	return create[TextCorpus](func(c *call, out **C.veilfit_text_corpus) status {
-		return C.veilfit_text_corpus_clone(use(c, t), out)
+		return C.veilfit_text_corpus_clone(c.use(t), out)
 	})
 }
 
 // Add adds an upload, if an owner on roster signed it for this key and schema under an id not used before.
 func (t *TextCorpus) Add(roster *Roster, upload []byte) (UploadID, error) {
 	return getUploadID(func(c *call, out **C.veilfit_strings) status {
-		return C.veilfit_text_corpus_add(use(c, t), use(c, roster), bytesOf(upload), length(upload), out)
+		return C.veilfit_text_corpus_add(c.use(t), c.use(roster), bytesOf(upload), length(upload), out)
 	})
 }
 
@@ -52,7 +52,7 @@ func (t *TextCorpus) Add(roster *Roster, upload []byte) (UploadID, error) {
 // before still reflect it.
 func (t *TextCorpus) Withdraw(upload []byte) (UploadID, error) {
 	return getUploadID(func(c *call, out **C.veilfit_strings) status {
-		return C.veilfit_text_corpus_withdraw(use(c, t), bytesOf(upload), length(upload), out)
+		return C.veilfit_text_corpus_withdraw(c.use(t), bytesOf(upload), length(upload), out)
 	})
 }
 
@@ -68,14 +68,14 @@ func getUploadID(body func(c *call, out **C.veilfit_strings) status) (UploadID, 
 // used is refused. Signatures are not checked again, so other must come by a trusted route.
 func (t *TextCorpus) Merge(other *TextCorpus) error {
 	return do(func(c *call) status {
-		return C.veilfit_text_corpus_merge(use(c, t), use(c, other))
+		return C.veilfit_text_corpus_merge(c.use(t), c.use(other))
 	})
 }
 
 // Uploads lists the uploads in the sum, ordered by owner and id.
 func (t *TextCorpus) Uploads() ([]UploadID, error) {
 	return getUploadIDs(func(c *call, out **C.veilfit_strings) status {
-		return C.veilfit_text_corpus_uploads(use(c, t), out)
+		return C.veilfit_text_corpus_uploads(c.use(t), out)
 	})
 }
 
@@ -90,41 +90,41 @@ func getUploadIDs(body func(c *call, out **C.veilfit_strings) status) (ids []Upl
 // Key is the shared key.
 func (t *TextCorpus) Key() (*PublicKey, error) {
 	return create[PublicKey](func(c *call, out **C.veilfit_public_key) status {
-		return C.veilfit_text_corpus_key(use(c, t), out)
+		return C.veilfit_text_corpus_key(c.use(t), out)
 	})
 }
 
 // Schema is the schema that every upload has.
 func (t *TextCorpus) Schema() (*TextSchema, error) {
 	return create[TextSchema](func(c *call, out **C.veilfit_text_schema) status {
-		return C.veilfit_text_corpus_schema(use(c, t), out)
+		return C.veilfit_text_corpus_schema(c.use(t), out)
 	})
 }
 
 // MarshalBinary gives the saved form.
 func (t *TextCorpus) MarshalBinary() ([]byte, error) {
 	return getBytes(func(c *call, out **C.veilfit_bytes) status {
-		return C.veilfit_text_corpus_save(use(c, t), out)
+		return C.veilfit_text_corpus_save(c.use(t), out)
 	})
 }
 
 // LoadTextCorpus reads a saved form that was made under key.
 func LoadTextCorpus(key *PublicKey, data []byte) (*TextCorpus, error) {
 	return create[TextCorpus](func(c *call, out **C.veilfit_text_corpus) status {
-		return C.veilfit_text_corpus_load(use(c, key), bytesOf(data), length(data), out)
+		return C.veilfit_text_corpus_load(c.use(key), bytesOf(data), length(data), out)
 	})
 }
 
 // TrainText trains on the uploads that corpus has now. The corpus may change while the task runs.
 func (s *Store) TrainText(corpus *TextCorpus) (*Task[*TextModel], error) {
 	return start(takeTextModel, func(c *call, out **C.veilfit_task) status {
-		return C.veilfit_store_train_text(use(c, s), use(c, corpus), out)
+		return C.veilfit_store_train_text(c.use(s), c.use(corpus), out)
 	})
 }
 
 func takeTextModel(t *rawTask) (*TextModel, error) {
 	return create[TextModel](func(c *call, out **C.veilfit_text_model) status {
-		return C.veilfit_task_take_text_model(use(c, t), out)
+		return C.veilfit_task_take_text_model(c.use(t), out)
 	})
 }
 
@@ -141,21 +141,21 @@ func (m *TextModel) Close() error { return closeObject(m) }
 // Schema is the schema that it was trained under.
 func (m *TextModel) Schema() (*TextSchema, error) {
 	return create[TextSchema](func(c *call, out **C.veilfit_text_schema) status {
-		return C.veilfit_text_model_schema(use(c, m), out)
+		return C.veilfit_text_model_schema(c.use(m), out)
 	})
 }
 
 // MarshalBinary gives the saved form.
 func (m *TextModel) MarshalBinary() ([]byte, error) {
 	return getBytes(func(c *call, out **C.veilfit_bytes) status {
-		return C.veilfit_text_model_save(use(c, m), out)
+		return C.veilfit_text_model_save(c.use(m), out)
 	})
 }
 
 // LoadTextModel reads a saved form that was made under key.
 func LoadTextModel(key *PublicKey, data []byte) (*TextModel, error) {
 	return create[TextModel](func(c *call, out **C.veilfit_text_model) status {
-		return C.veilfit_text_model_load(use(c, key), bytesOf(data), length(data), out)
+		return C.veilfit_text_model_load(c.use(key), bytesOf(data), length(data), out)
 	})
 }
 
@@ -163,7 +163,7 @@ func LoadTextModel(key *PublicKey, data []byte) (*TextModel, error) {
 // servers learn who asks, and how many documents there are.
 func (o *Owner) TextQuery(schema *TextSchema, documents *Documents) ([]byte, error) {
 	return getBytes(func(c *call, out **C.veilfit_bytes) status {
-		return C.veilfit_owner_text_query(use(c, o), use(c, schema), use(c, documents), out)
+		return C.veilfit_owner_text_query(c.use(o), c.use(schema), c.use(documents), out)
 	})
 }
 
@@ -171,7 +171,7 @@ func (o *Owner) TextQuery(schema *TextSchema, documents *Documents) ([]byte, err
 // last model that it trained or used; opening any other takes about as long as training.
 func (s *Store) ClassifyText(model *TextModel, query []byte) (*Task[[]byte], error) {
 	return start(takeBytes, func(c *call, out **C.veilfit_task) status {
-		return C.veilfit_store_classify_text(use(c, s), use(c, model), bytesOf(query), length(query), out)
+		return C.veilfit_store_classify_text(c.use(s), c.use(model), bytesOf(query), length(query), out)
 	})
 }
 
@@ -179,7 +179,7 @@ func (s *Store) ClassifyText(model *TextModel, query []byte) (*Task[[]byte], err
 // refused.
 func (o *Owner) TextLabels(schema *TextSchema, query, answer []byte) ([]string, error) {
 	return getStrings(func(c *call, out **C.veilfit_strings) status {
-		return C.veilfit_owner_text_label_names(use(c, o), use(c, schema), bytesOf(query), length(query),
+		return C.veilfit_owner_text_label_names(c.use(o), c.use(schema), bytesOf(query), length(query),
 			bytesOf(answer), length(answer), out)
 	})
 }

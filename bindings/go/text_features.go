@@ -53,7 +53,7 @@ func CountedFeatures(buckets int) (*TextFeatures, error) {
 // Buckets is the number of buckets.
 func (f *TextFeatures) Buckets() (int, error) {
 	return getInt(func(c *call, out *C.size_t) status {
-		return C.veilfit_text_features_buckets(use(c, f), out)
+		return C.veilfit_text_features_buckets(c.use(f), out)
 	})
 }
 
@@ -68,7 +68,7 @@ func (d *Documents) Close() error { return closeObject(d) }
 // NewDocuments makes a list that starts with these texts, if any.
 func NewDocuments(features *TextFeatures, texts ...string) (*Documents, error) {
 	d, err := create[Documents](func(c *call, out **C.veilfit_documents) status {
-		return C.veilfit_documents_new(use(c, features), out)
+		return C.veilfit_documents_new(c.use(features), out)
 	})
 	if err == nil && len(texts) > 0 {
 		err = d.AddTexts(texts...)
@@ -87,7 +87,7 @@ func (d *Documents) AddTexts(texts ...string) error {
 		lens[i] = len(text)
 	}
 	return do(func(c *call) status {
-		return C.veilfit_documents_add_texts(use(c, d), c.countedTexts(texts), first[C.size_t](lens), length(texts))
+		return C.veilfit_documents_add_texts(c.use(d), c.countedTexts(texts), first[C.size_t](lens), length(texts))
 	})
 }
 
@@ -103,7 +103,7 @@ func (d *Documents) AddCounts(documents ...map[uint32]uint32) error {
 		}
 	}
 	return do(func(c *call) status {
-		return C.veilfit_documents_add_counts(use(c, d), first[C.uint32_t](buckets), first[C.uint32_t](counts),
+		return C.veilfit_documents_add_counts(c.use(d), first[C.uint32_t](buckets), first[C.uint32_t](counts),
 			length(buckets), first[C.size_t](lens), length(lens))
 	})
 }
@@ -111,21 +111,21 @@ func (d *Documents) AddCounts(documents ...map[uint32]uint32) error {
 // Truncate drops the documents after the first count.
 func (d *Documents) Truncate(count int) error {
 	return do(func(c *call) status {
-		return C.veilfit_documents_truncate(use(c, d), c.size(count))
+		return C.veilfit_documents_truncate(c.use(d), c.size(count))
 	})
 }
 
 // Len is the number of documents.
 func (d *Documents) Len() (int, error) {
 	return getInt(func(c *call, out *C.size_t) status {
-		return C.veilfit_documents_len(use(c, d), out)
+		return C.veilfit_documents_len(c.use(d), out)
 	})
 }
 
 // Words is the number of tokens counted in all documents.
 func (d *Documents) Words() (uint64, error) {
 	return getUint64(func(c *call, out *C.uint64_t) status {
-		return C.veilfit_documents_words(use(c, d), out)
+		return C.veilfit_documents_words(c.use(d), out)
 	})
 }
 
@@ -146,7 +146,7 @@ func (s *TextSchema) Close() error { return closeObject(s) }
 // uploads shorter and training faster.
 func NewTextSchema(classes []string, features *TextFeatures, maxUploads, maxCount uint64) (*TextSchema, error) {
 	return create[TextSchema](func(c *call, out **C.veilfit_text_schema) status {
-		return C.veilfit_text_schema_new(c.texts(classes), length(classes), use(c, features),
+		return C.veilfit_text_schema_new(c.texts(classes), length(classes), c.use(features),
 			C.uint64_t(maxUploads), C.uint64_t(maxCount), out)
 	})
 }
@@ -154,42 +154,42 @@ func NewTextSchema(classes []string, features *TextFeatures, maxUploads, maxCoun
 // Classes is the class names, sorted.
 func (s *TextSchema) Classes() ([]string, error) {
 	return getStrings(func(c *call, out **C.veilfit_strings) status {
-		return C.veilfit_text_schema_classes(use(c, s), out)
+		return C.veilfit_text_schema_classes(c.use(s), out)
 	})
 }
 
 // Features is how documents become counts.
 func (s *TextSchema) Features() (*TextFeatures, error) {
 	return create[TextFeatures](func(c *call, out **C.veilfit_text_features) status {
-		return C.veilfit_text_schema_features(use(c, s), out)
+		return C.veilfit_text_schema_features(c.use(s), out)
 	})
 }
 
 // MaxUploads is the most uploads that a corpus holds at once.
 func (s *TextSchema) MaxUploads() (uint64, error) {
 	return getUint64(func(c *call, out *C.uint64_t) status {
-		return C.veilfit_text_schema_max_uploads(use(c, s), out)
+		return C.veilfit_text_schema_max_uploads(c.use(s), out)
 	})
 }
 
 // MaxCount is the greatest count in one upload.
 func (s *TextSchema) MaxCount() (uint64, error) {
 	return getUint64(func(c *call, out *C.uint64_t) status {
-		return C.veilfit_text_schema_max_count(use(c, s), out)
+		return C.veilfit_text_schema_max_count(c.use(s), out)
 	})
 }
 
 // MaxQueryDocuments is the most documents in one query: 1,024 with the default buckets.
 func (s *TextSchema) MaxQueryDocuments() (int, error) {
 	return getInt(func(c *call, out *C.size_t) status {
-		return C.veilfit_text_schema_max_query_documents(use(c, s), out)
+		return C.veilfit_text_schema_max_query_documents(c.use(s), out)
 	})
 }
 
 // MarshalBinary gives the saved form.
 func (s *TextSchema) MarshalBinary() ([]byte, error) {
 	return getBytes(func(c *call, out **C.veilfit_bytes) status {
-		return C.veilfit_text_schema_save(use(c, s), out)
+		return C.veilfit_text_schema_save(c.use(s), out)
 	})
 }
 

@@ -12,7 +12,7 @@ func (k *SecretKey) Split(threshold, holders int) ([]*KeyShare, error) {
 	}
 	var dealt [maxHolders]*C.veilfit_key_share
 	err := do(func(c *call) status {
-		return C.veilfit_secret_key_split(use(c, k), c.size(threshold), c.size(holders), &dealt[0])
+		return C.veilfit_secret_key_split(c.use(k), c.size(threshold), c.size(holders), &dealt[0])
 	})
 	if err != nil {
 		return nil, err
@@ -29,7 +29,7 @@ func (k *SecretKey) Split(threshold, holders int) ([]*KeyShare, error) {
 func (k *PublicKey) Combine(x *Ciphertexts, partials ...*Partial) (values *Plaintexts, faulty []int, err error) {
 	var mask C.uint64_t
 	values, err = create[Plaintexts](func(c *call, out **C.veilfit_plaintexts) status {
-		return C.veilfit_public_key_combine(use(c, k), use(c, x), useAll(c, partials), length(partials), out, &mask)
+		return C.veilfit_public_key_combine(c.use(k), c.use(x), c.useAll(partials), length(partials), out, &mask)
 	})
 	for i := range maxHolders {
 		if mask>>i&1 != 0 {
@@ -50,42 +50,42 @@ func (s *KeyShare) Close() error { return closeObject(s) }
 // PublicKey is the key that every party shares.
 func (s *KeyShare) PublicKey() (*PublicKey, error) {
 	return create[PublicKey](func(c *call, out **C.veilfit_public_key) status {
-		return C.veilfit_key_share_public_key(use(c, s), out)
+		return C.veilfit_key_share_public_key(c.use(s), out)
 	})
 }
 
 // Index is which share this is, from 1.
 func (s *KeyShare) Index() (int, error) {
 	return getInt(func(c *call, out *C.size_t) status {
-		return C.veilfit_key_share_index(use(c, s), out)
+		return C.veilfit_key_share_index(c.use(s), out)
 	})
 }
 
 // Threshold is how many holders it takes to decrypt.
 func (s *KeyShare) Threshold() (int, error) {
 	return getInt(func(c *call, out *C.size_t) status {
-		return C.veilfit_key_share_threshold(use(c, s), out)
+		return C.veilfit_key_share_threshold(c.use(s), out)
 	})
 }
 
 // Holders is how many shares were dealt.
 func (s *KeyShare) Holders() (int, error) {
 	return getInt(func(c *call, out *C.size_t) status {
-		return C.veilfit_key_share_holders(use(c, s), out)
+		return C.veilfit_key_share_holders(c.use(s), out)
 	})
 }
 
 // Partial is this holder's part in decrypting x. Whoever gathers enough parts reads it.
 func (s *KeyShare) Partial(x *Ciphertexts) (*Partial, error) {
 	return create[Partial](func(c *call, out **C.veilfit_partial) status {
-		return C.veilfit_key_share_partial(use(c, s), use(c, x), out)
+		return C.veilfit_key_share_partial(c.use(s), c.use(x), out)
 	})
 }
 
 // MarshalBinary gives the saved form. It is secret and not encrypted.
 func (s *KeyShare) MarshalBinary() ([]byte, error) {
 	return getBytes(func(c *call, out **C.veilfit_bytes) status {
-		return C.veilfit_key_share_save(use(c, s), out)
+		return C.veilfit_key_share_save(c.use(s), out)
 	})
 }
 
@@ -110,20 +110,20 @@ func (p *Partial) Close() error { return closeObject(p) }
 // Index is the index of the share that made it.
 func (p *Partial) Index() (int, error) {
 	return getInt(func(c *call, out *C.size_t) status {
-		return C.veilfit_partial_index(use(c, p), out)
+		return C.veilfit_partial_index(c.use(p), out)
 	})
 }
 
 // MarshalBinary gives the saved form.
 func (p *Partial) MarshalBinary() ([]byte, error) {
 	return getBytes(func(c *call, out **C.veilfit_bytes) status {
-		return C.veilfit_partial_save(use(c, p), out)
+		return C.veilfit_partial_save(c.use(p), out)
 	})
 }
 
 // LoadPartial reads a saved form that was made under key.
 func LoadPartial(key *PublicKey, data []byte) (*Partial, error) {
 	return create[Partial](func(c *call, out **C.veilfit_partial) status {
-		return C.veilfit_partial_load(use(c, key), bytesOf(data), length(data), out)
+		return C.veilfit_partial_load(c.use(key), bytesOf(data), length(data), out)
 	})
 }

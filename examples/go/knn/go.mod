@@ -1,6 +1,6 @@
 module knn
 
-go 1.24
+go 1.27
 
 require veilfit v0.1.0
 

@@ -110,13 +110,11 @@ func (s *server) serve(ctx context.Context, listener net.Listener) error {
 			time.Sleep(time.Second)
 			continue
 		}
-		sessions.Add(1)
-		go func() {
-			defer sessions.Done()
+		sessions.Go(func() {
 			if err := s.answer(ctx, connection); !errors.Is(err, veilfit.ErrPeerGone) && ctx.Err() == nil {
 				slog.Warn("connection closed", "from", connection.RemoteAddr(), "cause", err)
 			}
-		}()
+		})
 	}
 }
 

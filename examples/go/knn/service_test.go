@@ -75,16 +75,14 @@ func TestSeveralClientsAreAnsweredAtOnce(t *testing.T) {
 				midway.Wait()
 			}
 		}
-		done.Add(1)
-		go func() {
-			defer done.Done()
+		done.Go(func() {
 			defer arrive()
 			for range 2 {
 				if labels, err := ask(c, each.lines); labels != each.labels || err != nil {
 					t.Errorf("%s got %q, %v", each.name, labels, err)
 				}
 			}
-		}()
+		})
 	}
 	done.Wait()
 }
