@@ -1,7 +1,5 @@
 """The ratios as an SVG bar chart, on a logarithmic scale."""
 
-from __future__ import annotations
-
 import math
 from html import escape
 

@@ -1,7 +1,5 @@
 """Times veilfit and other libraries in one run, and prints the ratios as Markdown, the worst first."""
 
-from __future__ import annotations
-
 import argparse
 import json
 import os

@@ -1,7 +1,5 @@
 """The peers, each in a Python environment of its own."""
 
-from __future__ import annotations
-
 import subprocess
 import sys
 from pathlib import Path
@@ -22,7 +20,7 @@ GMPY2 = "gmpy2==2.3.2"
 PEERS = [
     Peer("HEU", "heu", ("sf-heu==0.6.0b0",), "3.10"),
     Peer("IPCL", "ipcl", ("--no-deps ipcl-python==2.0.0", "--no-deps numpy==1.24.4 gmpy2==2.2.2"), "3.8"),
-    Peer("crypto_mb", "crypto_mb", (f"ipp-crypto==2026.2.0 intel-cmplr-lib-rt==2026.2.0 {GMPY2}",)),
+    Peer("crypto_mb", "crypto_mb", (f"ipp-crypto==2026.2.0 intel-cmplr-lib-rt==2026.3.1 {GMPY2}",)),
     Peer("python-paillier", "phe", (f"phe==1.5.0 {GMPY2}",)),
     Peer("GMP", "gmp", (GMPY2,)),
     Peer("gmpy2", "gmpy2", (GMPY2,)),
@@ -42,11 +40,12 @@ def install(peer: Peer, scratch: Path) -> Path:
     if receipt.exists() and receipt.read_text() == repr(peer):
         return python
     print(f"Installing {peer.title} in {home}", file=sys.stderr)
+    # Each environment gets its own pip, since the latest does not run on an old Python.
     if peer.python:
-        run("micromamba", "create", "-qy", "--prefix", home, "--channel", "conda-forge", f"python={peer.python}")
+        run("micromamba", "create", "-qy", "--prefix", home, "--channel", "conda-forge", f"python={peer.python}", "pip")
     else:
-        run(sys.executable, "-m", "venv", "--without-pip", home)
+        run(sys.executable, "-m", "venv", "--clear", home)
     for arguments in peer.installs:
-        run(sys.executable, "-m", "pip", "--python", python, "install", "--quiet", "--no-compile", *arguments.split())
+        run(python, "-m", "pip", "install", "--quiet", "--no-compile", *arguments.split())
     receipt.write_text(repr(peer))
     return python

@@ -1,7 +1,5 @@
 """How many times faster than its peers veilfit aims to be."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 

@@ -3,8 +3,6 @@
 Only the powers are timed. What joins them is done for the check alone, which favours the peer.
 """
 
-from __future__ import annotations
-
 import math
 import random
 from collections.abc import Callable, Iterable

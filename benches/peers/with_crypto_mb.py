@@ -1,7 +1,5 @@
 """Intel's crypto_mb, which raises eight numbers at once with AVX-512 IFMA."""
 
-from __future__ import annotations
-
 import ctypes
 from collections.abc import Sequence
 from pathlib import Path

@@ -1,7 +1,5 @@
 """The system's GMP."""
 
-from __future__ import annotations
-
 import ctypes
 
 import textbook

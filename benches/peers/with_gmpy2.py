@@ -1,7 +1,5 @@
 """The GMP inside gmpy2's wheel. It can be newer than the system's, and tuned for more CPUs."""
 
-from __future__ import annotations
-
 import gmpy2
 
 import textbook

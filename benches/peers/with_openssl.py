@@ -1,7 +1,5 @@
 """The system's OpenSSL, for the two safe primes of a key."""
 
-from __future__ import annotations
-
 import subprocess
 
 import gmpy2

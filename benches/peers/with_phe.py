@@ -1,7 +1,5 @@
 """python-paillier, with gmpy2. It has no vectors, so a batch is a loop."""
 
-from __future__ import annotations
-
 import operator
 
 import phe

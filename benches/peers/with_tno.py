@@ -1,7 +1,5 @@
 """TNO's secure comparison. Both parties run here, and pass objects without serialising them."""
 
-from __future__ import annotations
-
 import asyncio
 import itertools
 import math

@@ -6,7 +6,7 @@ LINTS += $(call needs,Python,ruff,lint-phe)
 
 build/phe/bin/pheutil:
 	python3 -m venv build/phe
-	build/phe/bin/pip install --quiet --disable-pip-version-check phe==1.5.0 click
+	build/phe/bin/pip install --quiet --disable-pip-version-check phe==1.5.0 click==8.5.1
 
 # The Rust tests build the command.
 test-phe: build/phe/bin/pheutil test-rust
