@@ -31,8 +31,8 @@ HEADERS := $(wildcard include/*.h include/*.hpp include/veilfit/*.hpp)
 LIBRARY := build/lib/libveilfit.so build/lib/libveilfit.a build/lib/pkgconfig/veilfit.pc
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Werror
-COMPILE_C = $(CC) -std=c11 $(WARNINGS) -Iinclude -Iexamples/c/common $(CPPFLAGS) $(CFLAGS)
-COMPILE_CXX = $(CXX) -std=c++17 $(WARNINGS) -Iinclude $(CPPFLAGS) $(CXXFLAGS)
+COMPILE_C = $(CC) -std=c23 $(WARNINGS) -Iinclude -Iexamples/c/common $(CPPFLAGS) $(CFLAGS)
+COMPILE_CXX = $(CXX) -std=c++23 $(WARNINGS) -Iinclude $(CPPFLAGS) $(CXXFLAGS)
 # For programs in build/bin.
 LINK = $(LDFLAGS) -Lbuild/lib -Wl,-rpath,'$$ORIGIN/../lib' -lveilfit -pthread -lm
 

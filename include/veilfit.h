@@ -46,6 +46,15 @@
 #define VEILFIT_VERSION "0.1.0"
 
 /**
+ * Marks a returned error, which the caller must look at and free. Before C23 and C++17 it does nothing.
+ */
+#if (defined(__STDC_VERSION__) && __STDC_VERSION__ >= 202311L) || (defined(__cplusplus) && __cplusplus >= 201703L)
+#define VEILFIT_NODISCARD [[nodiscard]]
+#else
+#define VEILFIT_NODISCARD
+#endif
+
+/**
  * The key size to use unless there is a reason for another.
  */
 #define VEILFIT_DEFAULT_KEY_BITS 3072
@@ -688,17 +697,20 @@ size_t veilfit_threads(void);
 /**
  * Makes a key of 2048, 3072 or 4096 bits from two safe primes. The search can take many seconds.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_secret_key_generate(size_t bits, veilfit_secret_key **out);
 
 /**
  * The public key.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_secret_key_public_key(const veilfit_secret_key *key, veilfit_public_key **out);
 
 /**
  * Deals shares 1 to `holders`, any `threshold` of which decrypt together (2 <= threshold <= holders <= 64).
  * `out` is an array of `holders` handles.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_secret_key_split(const veilfit_secret_key *key,
                                         size_t threshold,
                                         size_t holders,
@@ -707,6 +719,7 @@ veilfit_error *veilfit_secret_key_split(const veilfit_secret_key *key,
 /**
  * Decrypts any vector under this key, those under an owner's key included.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_secret_key_decrypt(const veilfit_secret_key *key,
                                           const veilfit_ciphertexts *ciphertexts,
                                           veilfit_plaintexts **out);
@@ -714,11 +727,13 @@ veilfit_error *veilfit_secret_key_decrypt(const veilfit_secret_key *key,
 /**
  * The saved form. It is secret and not encrypted.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_secret_key_save(const veilfit_secret_key *key, veilfit_bytes **out);
 
 /**
  * Loads the saved form.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_secret_key_load(const uint8_t *bytes, size_t len, veilfit_secret_key **out);
 
 /**
@@ -729,26 +744,31 @@ void veilfit_secret_key_free(veilfit_secret_key *key);
 /**
  * The 32-byte fingerprint that everything made under this key carries.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_public_key_id(const veilfit_public_key *key, veilfit_bytes **out);
 
 /**
  * The length of N.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_public_key_bits(const veilfit_public_key *key, size_t *out);
 
 /**
  * N, big-endian.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_public_key_modulus(const veilfit_public_key *key, veilfit_bytes **out);
 
 /**
  * g, big-endian. It randomises ciphertexts; the plaintext's base is always 1 + N.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_public_key_generator(const veilfit_public_key *key, veilfit_bytes **out);
 
 /**
  * Encrypts each value in a ciphertext of its own.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_public_key_encrypt(const veilfit_public_key *key,
                                           const veilfit_plaintexts *values,
                                           veilfit_ciphertexts **out);
@@ -757,6 +777,7 @@ veilfit_error *veilfit_public_key_encrypt(const veilfit_public_key *key,
  * Encrypts many values in each ciphertext, in slots as wide as `room`: the range that sums and multiples of
  * the vector may reach. A result that could overflow a slot is refused.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_public_key_encrypt_packed(const veilfit_public_key *key,
                                                  const veilfit_plaintexts *values,
                                                  const veilfit_range *room,
@@ -767,6 +788,7 @@ veilfit_error *veilfit_public_key_encrypt_packed(const veilfit_public_key *key,
  * value: it is an error, or is passed over if there is one to spare.
  * `faulty` may be NULL. Its bit i - 1 is set if holder i was passed over.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_public_key_combine(const veilfit_public_key *key,
                                           const veilfit_ciphertexts *ciphertexts,
                                           const veilfit_partial *const *partials,
@@ -777,11 +799,13 @@ veilfit_error *veilfit_public_key_combine(const veilfit_public_key *key,
 /**
  * The saved form.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_public_key_save(const veilfit_public_key *key, veilfit_bytes **out);
 
 /**
  * Loads the saved form.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_public_key_load(const uint8_t *bytes, size_t len, veilfit_public_key **out);
 
 /**
@@ -792,26 +816,31 @@ void veilfit_public_key_free(veilfit_public_key *key);
 /**
  * The public key.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_key_share_public_key(const veilfit_key_share *share, veilfit_public_key **out);
 
 /**
  * Which share this is, from 1.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_key_share_index(const veilfit_key_share *share, size_t *out);
 
 /**
  * How many holders it takes to decrypt.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_key_share_threshold(const veilfit_key_share *share, size_t *out);
 
 /**
  * How many shares were dealt.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_key_share_holders(const veilfit_key_share *share, size_t *out);
 
 /**
  * This holder's part in decrypting a vector. Whoever gathers enough parts reads it.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_key_share_partial(const veilfit_key_share *share,
                                          const veilfit_ciphertexts *ciphertexts,
                                          veilfit_partial **out);
@@ -819,11 +848,13 @@ veilfit_error *veilfit_key_share_partial(const veilfit_key_share *share,
 /**
  * The saved form. It is secret and not encrypted.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_key_share_save(const veilfit_key_share *share, veilfit_bytes **out);
 
 /**
  * Loads the saved form.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_key_share_load(const uint8_t *bytes, size_t len, veilfit_key_share **out);
 
 /**
@@ -834,16 +865,19 @@ void veilfit_key_share_free(veilfit_key_share *share);
 /**
  * The index of the share that made it.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_partial_index(const veilfit_partial *partial, size_t *out);
 
 /**
  * The saved form.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_partial_save(const veilfit_partial *partial, veilfit_bytes **out);
 
 /**
  * Loads the saved form of a partial decryption under `key`.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_partial_load(const veilfit_public_key *key,
                                     const uint8_t *bytes,
                                     size_t len,
@@ -857,16 +891,19 @@ void veilfit_partial_free(veilfit_partial *partial);
 /**
  * Makes an owner key under `key`. The dealer has no part in it.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_owner_secret_key_generate(const veilfit_public_key *key, veilfit_owner_secret_key **out);
 
 /**
  * The public half.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_owner_secret_key_public_key(const veilfit_owner_secret_key *key, veilfit_owner_public_key **out);
 
 /**
  * Decrypts a vector under this owner's key.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_owner_secret_key_decrypt(const veilfit_owner_secret_key *key,
                                                 const veilfit_ciphertexts *ciphertexts,
                                                 veilfit_plaintexts **out);
@@ -874,11 +911,13 @@ veilfit_error *veilfit_owner_secret_key_decrypt(const veilfit_owner_secret_key *
 /**
  * The saved form. It is secret and not encrypted.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_owner_secret_key_save(const veilfit_owner_secret_key *key, veilfit_bytes **out);
 
 /**
  * Loads the saved form.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_owner_secret_key_load(const uint8_t *bytes, size_t len, veilfit_owner_secret_key **out);
 
 /**
@@ -889,11 +928,13 @@ void veilfit_owner_secret_key_free(veilfit_owner_secret_key *key);
 /**
  * The shared key that this one lives under.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_owner_public_key_key(const veilfit_owner_public_key *key, veilfit_public_key **out);
 
 /**
  * As `veilfit_public_key_encrypt`, in a form that this owner can also decrypt alone.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_owner_public_key_encrypt(const veilfit_owner_public_key *key,
                                                 const veilfit_plaintexts *values,
                                                 veilfit_ciphertexts **out);
@@ -901,6 +942,7 @@ veilfit_error *veilfit_owner_public_key_encrypt(const veilfit_owner_public_key *
 /**
  * As `veilfit_public_key_encrypt_packed`, in a form that this owner can also decrypt alone.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_owner_public_key_encrypt_packed(const veilfit_owner_public_key *key,
                                                        const veilfit_plaintexts *values,
                                                        const veilfit_range *room,
@@ -909,11 +951,13 @@ veilfit_error *veilfit_owner_public_key_encrypt_packed(const veilfit_owner_publi
 /**
  * The saved form. Equal keys have equal saved forms.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_owner_public_key_save(const veilfit_owner_public_key *key, veilfit_bytes **out);
 
 /**
  * Loads the saved form.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_owner_public_key_load(const uint8_t *bytes, size_t len, veilfit_owner_public_key **out);
 
 /**
@@ -924,21 +968,25 @@ void veilfit_owner_public_key_free(veilfit_owner_public_key *key);
 /**
  * The whole numbers from `min` to `max`.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_range_integers(int64_t min, int64_t max, veilfit_range **out);
 
 /**
  * From bounds in decimal text of any length, such as "-2.5" and "1e30".
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_range_parse(const char *min, const char *max, uint32_t decimals, veilfit_range **out);
 
 /**
  * Two strings of decimal text: the minimum and the maximum.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_range_bounds(const veilfit_range *range, veilfit_strings **out);
 
 /**
  * The number of digits after the point.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_range_decimals(const veilfit_range *range, uint32_t *out);
 
 /**
@@ -949,6 +997,7 @@ void veilfit_range_free(veilfit_range *range);
 /**
  * From whole numbers.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_plaintexts_from_int64(const veilfit_range *range,
                                              const int64_t *values,
                                              size_t count,
@@ -957,6 +1006,7 @@ veilfit_error *veilfit_plaintexts_from_int64(const veilfit_range *range,
 /**
  * From floats, each rounded to the range's decimals. NaN and the infinities are refused.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_plaintexts_from_double(const veilfit_range *range,
                                               const double *values,
                                               size_t count,
@@ -965,6 +1015,7 @@ veilfit_error *veilfit_plaintexts_from_double(const veilfit_range *range,
 /**
  * From decimal text of any length, such as "-12.5" or "3e-2". More decimals than the range has are an error.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_plaintexts_parse(const veilfit_range *range,
                                         const char *const *values,
                                         size_t count,
@@ -974,6 +1025,7 @@ veilfit_error *veilfit_plaintexts_parse(const veilfit_range *range,
  * From big-endian two's-complement integers of `width` bytes each, `len` bytes in all. They count the
  * range's steps: with two decimals, 150 means 1.50.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_plaintexts_from_steps(const veilfit_range *range,
                                              const uint8_t *bytes,
                                              size_t len,
@@ -983,47 +1035,56 @@ veilfit_error *veilfit_plaintexts_from_steps(const veilfit_range *range,
 /**
  * The number of values.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_plaintexts_len(const veilfit_plaintexts *plaintexts, size_t *out);
 
 /**
  * The declared range.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_plaintexts_range(const veilfit_plaintexts *plaintexts, veilfit_range **out);
 
 /**
  * Writes all `count` values, if each is a whole number that fits.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_plaintexts_to_int64(const veilfit_plaintexts *plaintexts, int64_t *out, size_t count);
 
 /**
  * Writes the nearest floats to all `count` values. A value too large for one is an error.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_plaintexts_to_double(const veilfit_plaintexts *plaintexts, double *out, size_t count);
 
 /**
  * Exact decimal text, with as many decimals as the range has.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_plaintexts_to_strings(const veilfit_plaintexts *plaintexts, veilfit_strings **out);
 
 /**
  * A width for `veilfit_plaintexts_to_steps` that fits every value of the range.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_plaintexts_step_width(const veilfit_plaintexts *plaintexts, size_t *out);
 
 /**
  * The form that `veilfit_plaintexts_from_steps` reads, with a width of 1 to 1024 bytes.
  * A value too large for the width is an error.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_plaintexts_to_steps(const veilfit_plaintexts *plaintexts, size_t width, veilfit_bytes **out);
 
 /**
  * The saved form. It is not encrypted.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_plaintexts_save(const veilfit_plaintexts *plaintexts, veilfit_bytes **out);
 
 /**
  * Loads the saved form.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_plaintexts_load(const uint8_t *bytes, size_t len, veilfit_plaintexts **out);
 
 /**
@@ -1034,32 +1095,38 @@ void veilfit_plaintexts_free(veilfit_plaintexts *plaintexts);
 /**
  * The number of values.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_ciphertexts_len(const veilfit_ciphertexts *x, size_t *out);
 
 /**
  * The range that every value lies in.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_ciphertexts_range(const veilfit_ciphertexts *x, veilfit_range **out);
 
 /**
  * The shared key.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_ciphertexts_key(const veilfit_ciphertexts *x, veilfit_public_key **out);
 
 /**
  * The key of the owner who can decrypt this vector alone. Gives NULL if there is none.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_ciphertexts_owner(const veilfit_ciphertexts *x, veilfit_owner_public_key **out);
 
 /**
  * Whether the values sit in slots.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_ciphertexts_is_packed(const veilfit_ciphertexts *x, bool *out);
 
 /**
  * x + y, element by element. The result has the larger number of decimals, and stays under an owner's key
  * only if both vectors are under it.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_ciphertexts_add(const veilfit_ciphertexts *x,
                                        const veilfit_ciphertexts *y,
                                        veilfit_ciphertexts **out);
@@ -1067,6 +1134,7 @@ veilfit_error *veilfit_ciphertexts_add(const veilfit_ciphertexts *x,
 /**
  * x - y, by the rules of `veilfit_ciphertexts_add`.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_ciphertexts_subtract(const veilfit_ciphertexts *x,
                                             const veilfit_ciphertexts *y,
                                             veilfit_ciphertexts **out);
@@ -1074,12 +1142,14 @@ veilfit_error *veilfit_ciphertexts_subtract(const veilfit_ciphertexts *x,
 /**
  * The negative of each value.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_ciphertexts_negate(const veilfit_ciphertexts *x, veilfit_ciphertexts **out);
 
 /**
  * Each value times its own factor, or all times a single one. The factors stay secret but for their range.
  * Decimals add up. A packed vector takes a single factor only.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_ciphertexts_times(const veilfit_ciphertexts *x,
                                          const veilfit_plaintexts *factors,
                                          veilfit_ciphertexts **out);
@@ -1087,21 +1157,25 @@ veilfit_error *veilfit_ciphertexts_times(const veilfit_ciphertexts *x,
 /**
  * A vector of one value, the sum of all. Not for packed vectors.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_ciphertexts_sum(const veilfit_ciphertexts *x, veilfit_ciphertexts **out);
 
 /**
  * The same values under fresh randomness.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_ciphertexts_refresh(const veilfit_ciphertexts *x, veilfit_ciphertexts **out);
 
 /**
  * The values as ordinary Paillier ciphertexts: big-endian, each twice as long as N. Not for packed vectors.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_ciphertexts_export(const veilfit_ciphertexts *x, veilfit_bytes **out);
 
 /**
  * From the exported form, made by any Paillier library under this modulus. The caller vouches for the range.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_ciphertexts_import(const veilfit_public_key *key,
                                           const veilfit_range *range,
                                           const uint8_t *bytes,
@@ -1111,11 +1185,13 @@ veilfit_error *veilfit_ciphertexts_import(const veilfit_public_key *key,
 /**
  * The saved form.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_ciphertexts_save(const veilfit_ciphertexts *x, veilfit_bytes **out);
 
 /**
  * Loads the saved form of a vector under `key`.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_ciphertexts_load(const veilfit_public_key *key,
                                         const uint8_t *bytes,
                                         size_t len,
@@ -1129,21 +1205,25 @@ void veilfit_ciphertexts_free(veilfit_ciphertexts *x);
 /**
  * Makes an identity from the system's random generator.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_identity_generate(veilfit_identity **out);
 
 /**
  * The half that goes on a roster.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_identity_public(const veilfit_identity *identity, veilfit_public_identity **out);
 
 /**
  * The saved form. It is secret and not encrypted.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_identity_save(const veilfit_identity *identity, veilfit_bytes **out);
 
 /**
  * Loads the saved form.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_identity_load(const uint8_t *bytes, size_t len, veilfit_identity **out);
 
 /**
@@ -1154,11 +1234,13 @@ void veilfit_identity_free(veilfit_identity *identity);
 /**
  * The saved form. Equal identities have equal saved forms.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_public_identity_save(const veilfit_public_identity *identity, veilfit_bytes **out);
 
 /**
  * Loads the saved form. Weak keys are refused.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_public_identity_load(const uint8_t *bytes, size_t len, veilfit_public_identity **out);
 
 /**
@@ -1169,16 +1251,19 @@ void veilfit_public_identity_free(veilfit_public_identity *identity);
 /**
  * An empty roster for `key`.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_roster_new(const veilfit_public_key *key, veilfit_roster **out);
 
 /**
  * A copy that changes independently.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_roster_clone(const veilfit_roster *roster, veilfit_roster **out);
 
 /**
  * Adds a server, up to 64 in all. `role` is a `veilfit_role`. The store tries the leads in the order added.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_roster_add_server(veilfit_roster *roster,
                                          const char *name,
                                          uint32_t role,
@@ -1187,6 +1272,7 @@ veilfit_error *veilfit_roster_add_server(veilfit_roster *roster,
 /**
  * Adds an owner, up to 1,000,000 in all, with the key that its results are encrypted under.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_roster_add_owner(veilfit_roster *roster,
                                         const char *name,
                                         const veilfit_public_identity *identity,
@@ -1195,16 +1281,19 @@ veilfit_error *veilfit_roster_add_owner(veilfit_roster *roster,
 /**
  * Takes an owner off the roster. Servers learn of it through their `set_roster`.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_roster_revoke_owner(veilfit_roster *roster, const char *name);
 
 /**
  * The saved form. It is not signed, so it must reach each party by a trusted route.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_roster_save(const veilfit_roster *roster, veilfit_bytes **out);
 
 /**
  * Loads the saved form.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_roster_load(const uint8_t *bytes, size_t len, veilfit_roster **out);
 
 /**
@@ -1218,6 +1307,7 @@ void veilfit_roster_free(veilfit_roster *roster);
  * If the task fails, this returns why, and the task is over. (`VEILFIT_ERROR_BUSY` and a bad argument leave
  * the task as it was.)
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_task_next_event(veilfit_task *task, veilfit_event *out);
 
 /**
@@ -1227,6 +1317,7 @@ veilfit_error *veilfit_task_next_event(veilfit_task *task, veilfit_event *out);
  * It fails only for an unknown peer, an overlong message or a task that is over. A message that is not
  * genuine ends its link, which shows in a later event.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_task_receive(veilfit_task *task, const char *peer, const uint8_t *bytes, size_t len);
 
 /**
@@ -1235,12 +1326,14 @@ veilfit_error *veilfit_task_receive(veilfit_task *task, const char *peer, const 
  * This discards the peer's unread messages, which may say why it left. So pass on all that it sent, and call
  * this only after `VEILFIT_EVENT_WAITING`, not when a send fails.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_task_peer_gone(veilfit_task *task, const char *peer);
 
 /**
  * Takes the result of a task that makes a message. Like every `veilfit_task_take_*`, it succeeds once, after
  * `VEILFIT_EVENT_DONE`; if it fails, the result stays in the task.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_task_take_bytes(veilfit_task *task, veilfit_bytes **out);
 
 /**
@@ -1252,27 +1345,32 @@ void veilfit_task_free(veilfit_task *task);
  * From a public key of python-paillier or javallier. It has no g, so it encrypts more slowly and can have no
  * owner keys.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_public_key_from_phe(const uint8_t *json, size_t len, veilfit_public_key **out);
 
 /**
  * As a public key of python-paillier and javallier.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_public_key_to_phe(const veilfit_public_key *key, veilfit_bytes **out);
 
 /**
  * From a private key of python-paillier or javallier.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_secret_key_from_phe(const uint8_t *json, size_t len, veilfit_secret_key **out);
 
 /**
  * As a private key that both read. It is secret and not encrypted.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_secret_key_to_phe(const veilfit_secret_key *key, veilfit_bytes **out);
 
 /**
  * From their encrypted numbers, one after another. The caller vouches for the key and the range. The vector has
  * as many more decimals than the range as it takes to hold the numbers exactly.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_ciphertexts_from_phe(const veilfit_public_key *key,
                                             const veilfit_range *range,
                                             const uint8_t *json,
@@ -1282,11 +1380,13 @@ veilfit_error *veilfit_ciphertexts_from_phe(const veilfit_public_key *key,
 /**
  * As their encrypted numbers, one on each line. Decimal fractions are rounded to 128 bits. Not for packed vectors.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_ciphertexts_to_phe(const veilfit_ciphertexts *x, veilfit_bytes **out);
 
 /**
  * The server that `roster` lists as the store under `identity`. The roster needs a lead too.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_store_new(const veilfit_identity *identity,
                                  const veilfit_key_share *share,
                                  const veilfit_roster *roster,
@@ -1295,12 +1395,14 @@ veilfit_error *veilfit_store_new(const veilfit_identity *identity,
 /**
  * Adopts a roster with other owners and the same servers. Links stay up.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_store_set_roster(const veilfit_store *store, const veilfit_roster *roster);
 
 /**
  * Multiplies two unpacked vectors element by element. Decimals add up.
  * Result: `veilfit_task_take_ciphertexts`.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_store_multiply(const veilfit_store *store,
                                       const veilfit_ciphertexts *x,
                                       const veilfit_ciphertexts *y,
@@ -1310,6 +1412,7 @@ veilfit_error *veilfit_store_multiply(const veilfit_store *store,
  * Encrypts -1 where x < y, 0 where they are equal, and 1 where x > y.
  * Result: `veilfit_task_take_ciphertexts`.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_store_compare(const veilfit_store *store,
                                      const veilfit_ciphertexts *x,
                                      const veilfit_ciphertexts *y,
@@ -1319,6 +1422,7 @@ veilfit_error *veilfit_store_compare(const veilfit_store *store,
  * As `veilfit_store_compare`, but the store, and only the store, sees the results.
  * Result: `veilfit_task_take_signs`.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_store_compare_openly(const veilfit_store *store,
                                             const veilfit_ciphertexts *x,
                                             const veilfit_ciphertexts *y,
@@ -1328,6 +1432,7 @@ veilfit_error *veilfit_store_compare_openly(const veilfit_store *store,
  * The natural logarithm of each value.
  * Result: `veilfit_task_take_logarithms`.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_store_ln(const veilfit_store *store, const veilfit_ciphertexts *x, veilfit_task **out);
 
 /**
@@ -1335,6 +1440,7 @@ veilfit_error *veilfit_store_ln(const veilfit_store *store, const veilfit_cipher
  * 1024 bytes, says which result this is, so that the network cannot pass one off as another.
  * Result: `veilfit_task_take_bytes`.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_store_deliver(const veilfit_store *store,
                                      const veilfit_ciphertexts *x,
                                      const char *recipient,
@@ -1349,11 +1455,13 @@ void veilfit_store_free(veilfit_store *store);
 /**
  * Takes the result of a task that makes an encrypted vector.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_task_take_ciphertexts(veilfit_task *task, veilfit_ciphertexts **out);
 
 /**
  * Takes the result of `veilfit_store_compare_openly`: -1, 0 or 1 for each of the `count` pairs.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_task_take_signs(veilfit_task *task, int8_t *out, size_t count);
 
 /**
@@ -1362,6 +1470,7 @@ veilfit_error *veilfit_task_take_signs(veilfit_task *task, int8_t *out, size_t c
  * `was_positive` may be NULL. It gets a vector with 1 where x is positive and 0 elsewhere, or NULL if the
  * declared range is all positive.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_task_take_logarithms(veilfit_task *task,
                                             veilfit_ciphertexts **out,
                                             veilfit_ciphertexts **was_positive);
@@ -1369,6 +1478,7 @@ veilfit_error *veilfit_task_take_logarithms(veilfit_task *task,
 /**
  * The server that `roster` lists as a lead or a node under `identity`.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_node_new(const veilfit_identity *identity,
                                 const veilfit_key_share *share,
                                 const veilfit_roster *roster,
@@ -1377,12 +1487,14 @@ veilfit_error *veilfit_node_new(const veilfit_identity *identity,
 /**
  * Adopts a roster with other owners and the same servers, even while serving. Links stay up.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_node_set_roster(const veilfit_node *node, const veilfit_roster *roster);
 
 /**
  * The task that serves every job, for as long as the host drives it. It never ends: a job that fails shows
  * as a fault, and the node goes on to the next.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_node_serve(const veilfit_node *node, veilfit_task **out);
 
 /**
@@ -1393,6 +1505,7 @@ void veilfit_node_free(veilfit_node *node);
 /**
  * The owner that `roster` lists under `identity`. The roster need list no other owner.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_owner_new(const veilfit_identity *identity,
                                  const veilfit_owner_secret_key *key,
                                  const veilfit_roster *roster,
@@ -1401,11 +1514,13 @@ veilfit_error *veilfit_owner_new(const veilfit_identity *identity,
 /**
  * One string: its name on the roster.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_owner_name(const veilfit_owner *owner, veilfit_strings **out);
 
 /**
  * The values in a delivery, if the store signed it for this owner under this subject.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_owner_open(const veilfit_owner *owner,
                                   const uint8_t *delivery,
                                   size_t len,
@@ -1421,27 +1536,32 @@ void veilfit_owner_free(veilfit_owner *owner);
  * The tokens that `len` bytes of text count as, after NFKC and lower case: each run of letters, marks, digits
  * and `_`. A run of Han or another unspaced script gives its single characters and adjacent pairs instead.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_text_tokenise(const char *text, size_t len, veilfit_strings **out);
 
 /**
  * Hashes each token to one of 1 to 1,048,576 buckets, so that no word list is ever published.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_text_features_hashed(size_t buckets, veilfit_text_features **out);
 
 /**
  * Gives each of these public words a bucket, in this order, and drops other tokens. Words that are the same
  * after normalising share the first one's bucket. One that is not a single token is refused.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_text_features_vocabulary(const char *const *words, size_t count, veilfit_text_features **out);
 
 /**
  * Leaves the counting to the host, into this many buckets.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_text_features_counted(size_t buckets, veilfit_text_features **out);
 
 /**
  * The number of buckets.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_text_features_buckets(const veilfit_text_features *features, size_t *out);
 
 /**
@@ -1452,12 +1572,14 @@ void veilfit_text_features_free(veilfit_text_features *features);
 /**
  * No documents yet.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_documents_new(const veilfit_text_features *features, veilfit_documents **out);
 
 /**
  * Adds `count` documents, each at most 64 MiB of UTF-8: all of them, or none if one is refused.
  * `lens` gives their lengths in bytes. If it is NULL, they are NUL-terminated.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_documents_add_texts(veilfit_documents *documents,
                                            const char *const *texts,
                                            const size_t *lens,
@@ -1469,6 +1591,7 @@ veilfit_error *veilfit_documents_add_texts(veilfit_documents *documents,
  * `buckets` and `counts` are parallel arrays of `entries` elements. The first `lens[0]` entries are the first
  * document's, the next `lens[1]` the second's, and so on. A bucket may repeat.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_documents_add_counts(veilfit_documents *documents,
                                             const uint32_t *buckets,
                                             const uint32_t *counts,
@@ -1479,16 +1602,19 @@ veilfit_error *veilfit_documents_add_counts(veilfit_documents *documents,
 /**
  * Drops the documents after the first `len`.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_documents_truncate(veilfit_documents *documents, size_t len);
 
 /**
  * The number of documents.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_documents_len(const veilfit_documents *documents, size_t *out);
 
 /**
  * The tokens counted in all documents.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_documents_words(const veilfit_documents *documents, uint64_t *out);
 
 /**
@@ -1503,6 +1629,7 @@ void veilfit_documents_free(veilfit_documents *documents);
  * documents, and at most `max_count` tokens in any one bucket. The product of the two may be up to 2^48; a
  * smaller one makes uploads shorter and training faster.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_text_schema_new(const char *const *classes,
                                        size_t count,
                                        const veilfit_text_features *features,
@@ -1513,36 +1640,43 @@ veilfit_error *veilfit_text_schema_new(const char *const *classes,
 /**
  * The class names, sorted.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_text_schema_classes(const veilfit_text_schema *schema, veilfit_strings **out);
 
 /**
  * How documents become counts.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_text_schema_features(const veilfit_text_schema *schema, veilfit_text_features **out);
 
 /**
  * The most uploads that a corpus holds at once.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_text_schema_max_uploads(const veilfit_text_schema *schema, uint64_t *out);
 
 /**
  * The greatest count in one upload.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_text_schema_max_count(const veilfit_text_schema *schema, uint64_t *out);
 
 /**
  * The most documents in one query: 1,024 with the default buckets.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_text_schema_max_query_documents(const veilfit_text_schema *schema, size_t *out);
 
 /**
  * The saved form.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_text_schema_save(const veilfit_text_schema *schema, veilfit_bytes **out);
 
 /**
  * Loads the saved form.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_text_schema_load(const uint8_t *bytes, size_t len, veilfit_text_schema **out);
 
 /**
@@ -1557,6 +1691,7 @@ void veilfit_text_schema_free(veilfit_text_schema *schema);
  * `id` is 1 to 255 bytes of public text. A corpus takes each owner's id once, so an upload that is sent or
  * made again under the same id is not counted twice.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_owner_text_upload(const veilfit_owner *owner,
                                          const veilfit_text_schema *schema,
                                          const char *id,
@@ -1568,6 +1703,7 @@ veilfit_error *veilfit_owner_text_upload(const veilfit_owner *owner,
 /**
  * An empty corpus.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_text_corpus_new(const veilfit_public_key *key,
                                        const veilfit_text_schema *schema,
                                        veilfit_text_corpus **out);
@@ -1575,12 +1711,14 @@ veilfit_error *veilfit_text_corpus_new(const veilfit_public_key *key,
 /**
  * A copy that changes independently.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_text_corpus_clone(const veilfit_text_corpus *corpus, veilfit_text_corpus **out);
 
 /**
  * Adds an upload, if an owner on `roster` signed it for this key and schema under an id not used before.
  * `name` may be NULL. It gets two strings: the owner and the id.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_text_corpus_add(veilfit_text_corpus *corpus,
                                        const veilfit_roster *roster,
                                        const uint8_t *upload,
@@ -1591,6 +1729,7 @@ veilfit_error *veilfit_text_corpus_add(veilfit_text_corpus *corpus,
  * Takes an upload out again, given the very bytes that were added. Its id stays used, and models trained
  * before still reflect it. `name` may be NULL. It gets two strings: the owner and the id.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_text_corpus_withdraw(veilfit_text_corpus *corpus,
                                             const uint8_t *upload,
                                             size_t len,
@@ -1600,31 +1739,37 @@ veilfit_error *veilfit_text_corpus_withdraw(veilfit_text_corpus *corpus,
  * Adds the uploads of a corpus that was summed elsewhere, with its record of used ids. An id that both have
  * used is refused. Signatures are not checked again, so `other` must come by a trusted route.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_text_corpus_merge(veilfit_text_corpus *corpus, const veilfit_text_corpus *other);
 
 /**
  * The shared key.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_text_corpus_key(const veilfit_text_corpus *corpus, veilfit_public_key **out);
 
 /**
  * Two strings for each upload in the sum, its owner and its id, ordered by owner and id.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_text_corpus_uploads(const veilfit_text_corpus *corpus, veilfit_strings **out);
 
 /**
  * The schema.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_text_corpus_schema(const veilfit_text_corpus *corpus, veilfit_text_schema **out);
 
 /**
  * The saved form, with the record of used ids.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_text_corpus_save(const veilfit_text_corpus *corpus, veilfit_bytes **out);
 
 /**
  * Loads the saved form of a corpus under `key`.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_text_corpus_load(const veilfit_public_key *key,
                                         const uint8_t *bytes,
                                         size_t len,
@@ -1639,6 +1784,7 @@ void veilfit_text_corpus_free(veilfit_text_corpus *corpus);
  * Trains on the uploads that the corpus has now. The corpus may change while the task runs.
  * Result: `veilfit_task_take_text_model`.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_store_train_text(const veilfit_store *store,
                                         const veilfit_text_corpus *corpus,
                                         veilfit_task **out);
@@ -1646,21 +1792,25 @@ veilfit_error *veilfit_store_train_text(const veilfit_store *store,
 /**
  * Takes the result of `veilfit_store_train_text`.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_task_take_text_model(veilfit_task *task, veilfit_text_model **out);
 
 /**
  * The schema.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_text_model_schema(const veilfit_text_model *model, veilfit_text_schema **out);
 
 /**
  * The saved form, still encrypted.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_text_model_save(const veilfit_text_model *model, veilfit_bytes **out);
 
 /**
  * Loads the saved form of a model under `key`.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_text_model_load(const veilfit_public_key *key,
                                        const uint8_t *bytes,
                                        size_t len,
@@ -1675,6 +1825,7 @@ void veilfit_text_model_free(veilfit_text_model *model);
  * Seals and signs from one document to `veilfit_text_schema_max_query_documents`, for
  * `veilfit_store_classify_text`. The servers learn who asks, and how many documents there are.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_owner_text_query(const veilfit_owner *owner,
                                         const veilfit_text_schema *schema,
                                         const veilfit_documents *documents,
@@ -1685,6 +1836,7 @@ veilfit_error *veilfit_owner_text_query(const veilfit_owner *owner,
  * last model that it trained or used; opening any other takes about as long as training.
  * Result: `veilfit_task_take_bytes`.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_store_classify_text(const veilfit_store *store,
                                            const veilfit_text_model *model,
                                            const uint8_t *query,
@@ -1694,6 +1846,7 @@ veilfit_error *veilfit_store_classify_text(const veilfit_store *store,
 /**
  * Writes the label of each of the query's `count` documents, as a place in `veilfit_text_schema_classes`.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_owner_text_labels(const veilfit_owner *owner,
                                          const uint8_t *query,
                                          size_t query_len,
@@ -1705,6 +1858,7 @@ veilfit_error *veilfit_owner_text_labels(const veilfit_owner *owner,
 /**
  * As `veilfit_owner_text_labels`, by name. Any schema but the query's is refused.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_owner_text_label_names(const veilfit_owner *owner,
                                               const veilfit_text_schema *schema,
                                               const uint8_t *query,
@@ -1717,11 +1871,13 @@ veilfit_error *veilfit_owner_text_label_names(const veilfit_owner *owner,
  * Makes a key of 2048, 3072 or 4096 bits that one party keeps whole, such as an organisation's. It needs no
  * safe primes, so it is made far sooner, but it cannot be split.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_secret_key_generate_unsplittable(size_t bits, veilfit_secret_key **out);
 
 /**
  * A federation with this server and no organisations yet.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_federation_new(const char *server,
                                       const veilfit_public_identity *identity,
                                       veilfit_federation **out);
@@ -1729,6 +1885,7 @@ veilfit_error *veilfit_federation_new(const char *server,
 /**
  * Adds an organisation, up to 1000. A run needs three or more. The order of adding makes no difference.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_federation_add(veilfit_federation *federation,
                                       const char *name,
                                       const veilfit_public_identity *identity,
@@ -1737,11 +1894,13 @@ veilfit_error *veilfit_federation_add(veilfit_federation *federation,
 /**
  * The server's name, then the organisations' names, sorted bytewise.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_federation_names(const veilfit_federation *federation, veilfit_strings **out);
 
 /**
  * The identity of the server or of an organisation.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_federation_identity(const veilfit_federation *federation,
                                            const char *name,
                                            veilfit_public_identity **out);
@@ -1749,17 +1908,20 @@ veilfit_error *veilfit_federation_identity(const veilfit_federation *federation,
 /**
  * An organisation's key.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_federation_key(const veilfit_federation *federation, const char *name, veilfit_public_key **out);
 
 /**
  * The saved form, the same for equal federations. It is not signed, so it must reach each party by a trusted
  * route, or be checked there against identities that did.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_federation_save(const veilfit_federation *federation, veilfit_bytes **out);
 
 /**
  * Loads the saved form, and checks every key in it.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_federation_load(const uint8_t *bytes, size_t len, veilfit_federation **out);
 
 /**
@@ -1771,6 +1933,7 @@ void veilfit_federation_free(veilfit_federation *federation);
  * The organisation that `federation` lists under `identity` and `key`. This is its consent to that roster: it
  * takes part in no run under any other.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_organisation_new(const veilfit_identity *identity,
                                         const veilfit_secret_key *key,
                                         const veilfit_federation *federation,
@@ -1779,6 +1942,7 @@ veilfit_error *veilfit_organisation_new(const veilfit_identity *identity,
 /**
  * One string: its name in the federation.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_organisation_name(const veilfit_organisation *organisation, veilfit_strings **out);
 
 /**
@@ -1786,6 +1950,7 @@ veilfit_error *veilfit_organisation_name(const veilfit_organisation *organisatio
  * give the same range and length. The task's only peer is the server.
  * Result: `veilfit_task_take_sum`.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_organisation_sum(const veilfit_organisation *organisation,
                                         const veilfit_plaintexts *values,
                                         veilfit_task **out);
@@ -1798,6 +1963,7 @@ void veilfit_organisation_free(veilfit_organisation *organisation);
 /**
  * The server that `federation` lists under `identity`.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_aggregator_new(const veilfit_identity *identity,
                                       const veilfit_federation *federation,
                                       veilfit_aggregator **out);
@@ -1807,6 +1973,7 @@ veilfit_error *veilfit_aggregator_new(const veilfit_identity *identity,
  * drops out, the run ends for everyone with an error that names it.
  * Result: `veilfit_task_take_sum`.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_aggregator_sum(const veilfit_aggregator *aggregator,
                                       const veilfit_range *range,
                                       size_t count,
@@ -1820,17 +1987,20 @@ void veilfit_aggregator_free(veilfit_aggregator *aggregator);
 /**
  * Takes the result of a secure sum. Its range is the inputs' range times the number of organisations.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_task_take_sum(veilfit_task *task, veilfit_plaintexts **out);
 
 /**
  * A column of numbers, with up to 100 decimals. Counted in steps, its bounds must be below 2^63 in magnitude.
  * A double is rounded to the range's decimals. Text with more decimals is refused, unless `rounds` is set.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_column_numeric(const char *name, const veilfit_range *range, bool rounds, veilfit_column **out);
 
 /**
  * A column of 1 to 65,536 categories, which keep this order.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_column_categorical(const char *name,
                                           const char *const *categories,
                                           size_t count,
@@ -1844,6 +2014,7 @@ void veilfit_column_free(veilfit_column *column);
 /**
  * Takes 1 to 65,536 columns and 1 to 4096 labels. It sorts the labels bytewise: a tie goes to the first.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_table_schema_new(const veilfit_column *const *columns,
                                         size_t column_count,
                                         const char *const *labels,
@@ -1855,26 +2026,31 @@ veilfit_error *veilfit_table_schema_new(const veilfit_column *const *columns,
  * `{"labels": ["healthy", "ill"], "columns": [{"name": "temperature", "min": 30, "max": 45, "decimals": 1},
  * {"name": "cough", "categories": ["none", "dry", "wet"]}]}`.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_table_schema_from_json(const char *json, size_t len, veilfit_table_schema **out);
 
 /**
  * One string: the JSON form.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_table_schema_to_json(const veilfit_table_schema *schema, veilfit_strings **out);
 
 /**
  * The labels, sorted.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_table_schema_labels(const veilfit_table_schema *schema, veilfit_strings **out);
 
 /**
  * The columns' names, in the order of a row's cells.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_table_schema_columns(const veilfit_table_schema *schema, veilfit_strings **out);
 
 /**
  * The categories of the column at this position from 0. A numeric column has none.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_table_schema_categories(const veilfit_table_schema *schema,
                                                size_t column,
                                                veilfit_strings **out);
@@ -1882,16 +2058,19 @@ veilfit_error *veilfit_table_schema_categories(const veilfit_table_schema *schem
 /**
  * The range of the column at this position from 0, or NULL if it is categorical.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_table_schema_range(const veilfit_table_schema *schema, size_t column, veilfit_range **out);
 
 /**
  * The saved form. Equal schemas have equal saved forms.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_table_schema_save(const veilfit_table_schema *schema, veilfit_bytes **out);
 
 /**
  * Loads the saved form.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_table_schema_load(const uint8_t *bytes, size_t len, veilfit_table_schema **out);
 
 /**
@@ -1902,6 +2081,7 @@ void veilfit_table_schema_free(veilfit_table_schema *schema);
 /**
  * No rows yet.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_rows_new(const veilfit_table_schema *schema, veilfit_rows **out);
 
 /**
@@ -1911,6 +2091,7 @@ veilfit_error *veilfit_rows_new(const veilfit_table_schema *schema, veilfit_rows
  * Space round a cell is ignored, and a blank cell is empty. A category that the schema lacks is refused in a
  * row with a label; in a row to predict it matches none of the schema's.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_rows_add_text(veilfit_rows *rows,
                                      const char *const *cells,
                                      size_t count,
@@ -1921,6 +2102,7 @@ veilfit_error *veilfit_rows_add_text(veilfit_rows *rows,
  * As `veilfit_rows_add_text`, from doubles. NaN is an empty cell, a number is rounded to its column's decimals,
  * and a category is its position from 0. Any other whole number, such as -1, is a category that the schema lacks.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_rows_add_double(veilfit_rows *rows,
                                        const double *cells,
                                        size_t count,
@@ -1930,11 +2112,13 @@ veilfit_error *veilfit_rows_add_double(veilfit_rows *rows,
 /**
  * Drops every row, to take the next batch of a long table.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_rows_clear(veilfit_rows *rows);
 
 /**
  * The number of rows.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_rows_len(const veilfit_rows *rows, size_t *out);
 
 /**
@@ -1946,16 +2130,19 @@ void veilfit_rows_free(veilfit_rows *rows);
  * No rows yet. For each label, a tally has one sum, three for each numeric column and one for each category; a
  * schema that needs more than 4,194,304 is refused.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_bayes_tally_new(const veilfit_table_schema *schema, veilfit_bayes_tally **out);
 
 /**
  * Counts a batch of labelled rows, which the caller may then clear. Empty cells are skipped.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_bayes_tally_add(veilfit_bayes_tally *tally, const veilfit_rows *rows);
 
 /**
  * The number of rows counted.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_bayes_tally_rows(const veilfit_bayes_tally *tally, uint64_t *out);
 
 /**
@@ -1968,6 +2155,7 @@ void veilfit_bayes_tally_free(veilfit_bayes_tally *tally);
  * parties have the tally's schema. The task's only peer is the server.
  * Result: `veilfit_task_take_bayes_model`.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_organisation_train_bayes(const veilfit_organisation *organisation,
                                                 const veilfit_bayes_tally *tally,
                                                 veilfit_task **out);
@@ -1976,6 +2164,7 @@ veilfit_error *veilfit_organisation_train_bayes(const veilfit_organisation *orga
  * Serves one `veilfit_organisation_train_bayes` under this schema, and gives the model too.
  * Result: `veilfit_task_take_bayes_model`.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_aggregator_train_bayes(const veilfit_aggregator *aggregator,
                                               const veilfit_table_schema *schema,
                                               veilfit_task **out);
@@ -1983,16 +2172,19 @@ veilfit_error *veilfit_aggregator_train_bayes(const veilfit_aggregator *aggregat
 /**
  * Takes the result of federated training.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_task_take_bayes_model(veilfit_task *task, veilfit_bayes_model **out);
 
 /**
  * The schema.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_bayes_model_schema(const veilfit_bayes_model *model, veilfit_table_schema **out);
 
 /**
  * Writes the likeliest label of each of the `count` rows, as a place in `veilfit_table_schema_labels`.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_bayes_model_predict(const veilfit_bayes_model *model,
                                            const veilfit_rows *rows,
                                            size_t *out,
@@ -2001,6 +2193,7 @@ veilfit_error *veilfit_bayes_model_predict(const veilfit_bayes_model *model,
 /**
  * Writes, for each row in turn, the probability of each of the schema's labels. `count` is rows times labels.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_bayes_model_probabilities(const veilfit_bayes_model *model,
                                                  const veilfit_rows *rows,
                                                  double *out,
@@ -2009,11 +2202,13 @@ veilfit_error *veilfit_bayes_model_probabilities(const veilfit_bayes_model *mode
 /**
  * One string: the JSON form. Loading it gives the very same model.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_bayes_model_to_json(const veilfit_bayes_model *model, veilfit_strings **out);
 
 /**
  * Loads `len` bytes of the JSON form.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_bayes_model_from_json(const char *json, size_t len, veilfit_bayes_model **out);
 
 /**
@@ -2025,21 +2220,25 @@ void veilfit_bayes_model_free(veilfit_bayes_model *model);
  * Encrypts labelled rows, of which the `k` nearest to a query will vote. It refuses a `k` above 1024 or the
  * number of rows, an empty cell in a numeric column, and a schema whose distances are too wide to be exact.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_knn_model_new(const veilfit_rows *rows, size_t k, veilfit_knn_model **out);
 
 /**
  * The schema, which clients need too.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_knn_model_schema(const veilfit_knn_model *model, veilfit_table_schema **out);
 
 /**
  * The number of training rows.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_knn_model_rows(const veilfit_knn_model *model, size_t *out);
 
 /**
  * The number of neighbours that vote.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_knn_model_k(const veilfit_knn_model *model, size_t *out);
 
 /**
@@ -2049,6 +2248,7 @@ veilfit_error *veilfit_knn_model_k(const veilfit_knn_model *model, size_t *out);
  * A query that fails shows as a fault, and the task goes on. It ends only after `veilfit_task_peer_gone`, with
  * `VEILFIT_ERROR_PEER_GONE`. Any number of these tasks may run at once.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_knn_model_serve(const veilfit_knn_model *model,
                                        const veilfit_identity *owner,
                                        const veilfit_public_identity *client,
@@ -2057,6 +2257,7 @@ veilfit_error *veilfit_knn_model_serve(const veilfit_knn_model *model,
 /**
  * The saved form, encrypted so that only `owner` can load it.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_knn_model_save(const veilfit_knn_model *model,
                                       const veilfit_identity *owner,
                                       veilfit_bytes **out);
@@ -2064,6 +2265,7 @@ veilfit_error *veilfit_knn_model_save(const veilfit_knn_model *model,
 /**
  * Loads the saved form of a model that `owner` saved.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_knn_model_load(const veilfit_identity *owner,
                                       const uint8_t *bytes,
                                       size_t len,
@@ -2077,6 +2279,7 @@ void veilfit_knn_model_free(veilfit_knn_model *model);
 /**
  * A client that talks to `owner` and nobody else, and only if that has a model with this schema.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_knn_client_new(const veilfit_identity *identity,
                                       const veilfit_public_identity *owner,
                                       const veilfit_table_schema *schema,
@@ -2089,6 +2292,7 @@ veilfit_error *veilfit_knn_client_new(const veilfit_identity *identity,
  * "distances", "nearest", "vote" and "labels"; the last counts the rows answered.
  * Result: `veilfit_task_take_knn_labels`.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_knn_client_classify(const veilfit_knn_client *client,
                                            const veilfit_rows *queries,
                                            veilfit_task **out);
@@ -2096,6 +2300,7 @@ veilfit_error *veilfit_knn_client_classify(const veilfit_knn_client *client,
 /**
  * Takes the label of each of the `count` rows, as a place in `veilfit_table_schema_labels`.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_task_take_knn_labels(veilfit_task *task, size_t *out, size_t count);
 
 /**
@@ -2106,26 +2311,31 @@ void veilfit_knn_client_free(veilfit_knn_client *client);
 /**
  * Takes 1 to 65,536 item names of 1 to 1024 bytes each, and sorts them bytewise.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_basket_schema_new(const char *const *items, size_t count, veilfit_basket_schema **out);
 
 /**
  * The item names, sorted.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_basket_schema_items(const veilfit_basket_schema *schema, veilfit_strings **out);
 
 /**
  * The most baskets in a collection: 10,000,000, or 2^32 divided by the number of items if that is less.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_basket_schema_max_baskets(const veilfit_basket_schema *schema, size_t *out);
 
 /**
  * The saved form.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_basket_schema_save(const veilfit_basket_schema *schema, veilfit_bytes **out);
 
 /**
  * Loads the saved form.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_basket_schema_load(const uint8_t *bytes, size_t len, veilfit_basket_schema **out);
 
 /**
@@ -2136,21 +2346,25 @@ void veilfit_basket_schema_free(veilfit_basket_schema *schema);
 /**
  * No baskets yet.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_baskets_new(const veilfit_basket_schema *schema, veilfit_baskets **out);
 
 /**
  * Adds one basket of the schema's items, in any order. A repeated item counts once, and a basket may be empty.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_baskets_add(veilfit_baskets *baskets, const char *const *items, size_t count);
 
 /**
  * The number of baskets.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_baskets_len(const veilfit_baskets *baskets, size_t *out);
 
 /**
  * The items of one basket, sorted.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_baskets_get(const veilfit_baskets *baskets, size_t index, veilfit_strings **out);
 
 /**
@@ -2162,6 +2376,7 @@ void veilfit_baskets_free(veilfit_baskets *baskets);
  * Encrypts one or more baskets under this owner's key and signs them, for `veilfit_basket_collection_add`.
  * `id` is 1 to 255 bytes of public text. A collection takes each owner's id once.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_owner_basket_upload(const veilfit_owner *owner,
                                            const char *id,
                                            const veilfit_baskets *baskets,
@@ -2170,6 +2385,7 @@ veilfit_error *veilfit_owner_basket_upload(const veilfit_owner *owner,
 /**
  * The baskets in one of this owner's own uploads, such as `veilfit_basket_collection_fetch` gives.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_owner_open_baskets(const veilfit_owner *owner,
                                           const veilfit_basket_schema *schema,
                                           const uint8_t *upload,
@@ -2179,6 +2395,7 @@ veilfit_error *veilfit_owner_open_baskets(const veilfit_owner *owner,
 /**
  * An empty collection.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_basket_collection_new(const veilfit_public_key *key,
                                              const veilfit_basket_schema *schema,
                                              veilfit_basket_collection **out);
@@ -2186,6 +2403,7 @@ veilfit_error *veilfit_basket_collection_new(const veilfit_public_key *key,
 /**
  * A copy that changes independently.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_basket_collection_clone(const veilfit_basket_collection *collection,
                                                veilfit_basket_collection **out);
 
@@ -2193,6 +2411,7 @@ veilfit_error *veilfit_basket_collection_clone(const veilfit_basket_collection *
  * Adds an upload, if an owner on `roster` signed it for this key and schema under an id not used before.
  * `name` may be NULL. It gets two strings: the owner and the id.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_basket_collection_add(veilfit_basket_collection *collection,
                                              const veilfit_roster *roster,
                                              const uint8_t *upload,
@@ -2202,6 +2421,7 @@ veilfit_error *veilfit_basket_collection_add(veilfit_basket_collection *collecti
 /**
  * Drops an upload, whose id stays used. Revoking an owner does not do this. Earlier results still reflect it.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_basket_collection_withdraw(veilfit_basket_collection *collection,
                                                   const char *owner,
                                                   const char *id);
@@ -2209,6 +2429,7 @@ veilfit_error *veilfit_basket_collection_withdraw(veilfit_basket_collection *col
 /**
  * An upload as it was added, for `veilfit_owner_open_baskets`.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_basket_collection_fetch(const veilfit_basket_collection *collection,
                                                const char *owner,
                                                const char *id,
@@ -2217,27 +2438,32 @@ veilfit_error *veilfit_basket_collection_fetch(const veilfit_basket_collection *
 /**
  * Two strings for each upload, its owner and its id, ordered by owner and id.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_basket_collection_uploads(const veilfit_basket_collection *collection, veilfit_strings **out);
 
 /**
  * The number of baskets in all uploads.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_basket_collection_baskets(const veilfit_basket_collection *collection, size_t *out);
 
 /**
  * The schema.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_basket_collection_schema(const veilfit_basket_collection *collection,
                                                 veilfit_basket_schema **out);
 
 /**
  * The saved form, with the record of used ids.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_basket_collection_save(const veilfit_basket_collection *collection, veilfit_bytes **out);
 
 /**
  * Loads the saved form of a collection under `key`.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_basket_collection_load(const veilfit_public_key *key,
                                               const uint8_t *bytes,
                                               size_t len,
@@ -2257,6 +2483,7 @@ void veilfit_basket_collection_free(veilfit_basket_collection *collection);
  * Progress counts baskets in the step "load", then candidates in "level 1", "level 2" and so on.
  * Result: `veilfit_task_take_frequent_itemsets`.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_store_mine_itemsets(const veilfit_store *store,
                                            const veilfit_basket_collection *collection,
                                            uint64_t min_count,
@@ -2268,16 +2495,19 @@ veilfit_error *veilfit_store_mine_itemsets(const veilfit_store *store,
 /**
  * Takes the result of `veilfit_store_mine_itemsets`.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_task_take_frequent_itemsets(veilfit_task *task, veilfit_frequent_itemsets **out);
 
 /**
  * The number of itemsets.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_frequent_itemsets_len(const veilfit_frequent_itemsets *found, size_t *out);
 
 /**
  * The items of one itemset, sorted.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_frequent_itemsets_items(const veilfit_frequent_itemsets *found,
                                                size_t index,
                                                veilfit_strings **out);
@@ -2285,21 +2515,25 @@ veilfit_error *veilfit_frequent_itemsets_items(const veilfit_frequent_itemsets *
 /**
  * The number of levels that the run took.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_frequent_itemsets_levels(const veilfit_frequent_itemsets *found, size_t *out);
 
 /**
  * Writes how many candidates each of the `levels` had, which is what the lead learned.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_frequent_itemsets_candidates(const veilfit_frequent_itemsets *found, size_t *out, size_t levels);
 
 /**
  * The saved form. The itemsets in it are not encrypted, and their supports are.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_frequent_itemsets_save(const veilfit_frequent_itemsets *found, veilfit_bytes **out);
 
 /**
  * Loads the saved form of a run's results under `key`.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_frequent_itemsets_load(const veilfit_public_key *key,
                                               const uint8_t *bytes,
                                               size_t len,
@@ -2315,6 +2549,7 @@ void veilfit_frequent_itemsets_free(veilfit_frequent_itemsets *found);
  * `veilfit_owner_open_supports`. The subject says which run this is, so that the network cannot pass off another.
  * Result: `veilfit_task_take_bytes`.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_store_deliver_supports(const veilfit_store *store,
                                               const veilfit_frequent_itemsets *found,
                                               const char *recipient,
@@ -2324,6 +2559,7 @@ veilfit_error *veilfit_store_deliver_supports(const veilfit_store *store,
 /**
  * The supports in a delivery, if the store signed it for this owner, schema and subject.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_owner_open_supports(const veilfit_owner *owner,
                                            const veilfit_basket_schema *schema,
                                            const uint8_t *delivery,
@@ -2334,27 +2570,32 @@ veilfit_error *veilfit_owner_open_supports(const veilfit_owner *owner,
 /**
  * The number of baskets that were mined.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_supports_baskets(const veilfit_supports *supports, size_t *out);
 
 /**
  * The number of itemsets.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_supports_len(const veilfit_supports *supports, size_t *out);
 
 /**
  * The items of one itemset, sorted.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_supports_items(const veilfit_supports *supports, size_t index, veilfit_strings **out);
 
 /**
  * Writes the support of each of the `count` itemsets: the number of baskets that hold it.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_supports_counts(const veilfit_supports *supports, uint64_t *out, size_t count);
 
 /**
  * Every rule that splits a frequent itemset in two and has at least this confidence, from 0 to 1. The most
  * confident come first, and ties go by lift. More than 4,194,304 are an error.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_supports_rules(const veilfit_supports *supports, double min_confidence, veilfit_rules **out);
 
 /**
@@ -2365,11 +2606,13 @@ void veilfit_supports_free(veilfit_supports *supports);
 /**
  * The number of rules.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_rules_len(const veilfit_rules *rules, size_t *out);
 
 /**
  * Writes each of the `count` rules.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_rules_get(const veilfit_rules *rules, veilfit_rule *out, size_t count);
 
 /**
@@ -2381,6 +2624,7 @@ void veilfit_rules_free(veilfit_rules *rules);
  * Encrypts labelled rows under this owner's key and signs them, for `veilfit_logistic_collection_add`.
  * `id` is 1 to 255 bytes of public text. A collection takes each owner's id once.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_owner_logistic_upload(const veilfit_owner *owner,
                                              const char *id,
                                              const veilfit_rows *rows,
@@ -2389,6 +2633,7 @@ veilfit_error *veilfit_owner_logistic_upload(const veilfit_owner *owner,
 /**
  * An empty collection, if logistic regression can train on this schema.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_logistic_collection_new(const veilfit_public_key *key,
                                                const veilfit_table_schema *schema,
                                                veilfit_logistic_collection **out);
@@ -2396,6 +2641,7 @@ veilfit_error *veilfit_logistic_collection_new(const veilfit_public_key *key,
 /**
  * A copy that changes independently.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_logistic_collection_clone(const veilfit_logistic_collection *collection,
                                                  veilfit_logistic_collection **out);
 
@@ -2403,6 +2649,7 @@ veilfit_error *veilfit_logistic_collection_clone(const veilfit_logistic_collecti
  * Adds an upload, if an owner on `roster` signed it for this key and schema under an id not used before.
  * `name` may be NULL. It gets two strings: the owner and the id.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_logistic_collection_add(veilfit_logistic_collection *collection,
                                                const veilfit_roster *roster,
                                                const uint8_t *upload,
@@ -2412,6 +2659,7 @@ veilfit_error *veilfit_logistic_collection_add(veilfit_logistic_collection *coll
 /**
  * Drops an upload, whose id stays used. Revoking an owner does not do this. Earlier models still reflect it.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_logistic_collection_withdraw(veilfit_logistic_collection *collection,
                                                     const char *owner,
                                                     const char *id);
@@ -2419,28 +2667,33 @@ veilfit_error *veilfit_logistic_collection_withdraw(veilfit_logistic_collection 
 /**
  * Two strings for each upload, its owner and its id, ordered by owner and id.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_logistic_collection_uploads(const veilfit_logistic_collection *collection,
                                                    veilfit_strings **out);
 
 /**
  * The number of rows in all uploads.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_logistic_collection_rows(const veilfit_logistic_collection *collection, size_t *out);
 
 /**
  * The schema.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_logistic_collection_schema(const veilfit_logistic_collection *collection,
                                                   veilfit_table_schema **out);
 
 /**
  * The saved form, with the record of used ids.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_logistic_collection_save(const veilfit_logistic_collection *collection, veilfit_bytes **out);
 
 /**
  * Loads the saved form of a collection under `key`.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_logistic_collection_load(const veilfit_public_key *key,
                                                 const uint8_t *bytes,
                                                 size_t len,
@@ -2460,6 +2713,7 @@ void veilfit_logistic_collection_free(veilfit_logistic_collection *collection);
  * `c` and the number of rows.
  * Result: `veilfit_task_take_encrypted_logistic_model`.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_store_train_logistic(const veilfit_store *store,
                                             const veilfit_logistic_collection *collection,
                                             const char *run,
@@ -2472,11 +2726,13 @@ veilfit_error *veilfit_store_train_logistic(const veilfit_store *store,
 /**
  * Takes the result of `veilfit_store_train_logistic`.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_task_take_encrypted_logistic_model(veilfit_task *task, veilfit_encrypted_logistic_model **out);
 
 /**
  * The message for a recipient that the run named, which `veilfit_owner_logistic_model` opens.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_encrypted_logistic_model_delivery(const veilfit_encrypted_logistic_model *model,
                                                          const char *recipient,
                                                          veilfit_bytes **out);
@@ -2484,18 +2740,21 @@ veilfit_error *veilfit_encrypted_logistic_model_delivery(const veilfit_encrypted
 /**
  * The schema.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_encrypted_logistic_model_schema(const veilfit_encrypted_logistic_model *model,
                                                        veilfit_table_schema **out);
 
 /**
  * The saved form, still encrypted.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_encrypted_logistic_model_save(const veilfit_encrypted_logistic_model *model,
                                                      veilfit_bytes **out);
 
 /**
  * Loads the saved form of a model under `key`.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_encrypted_logistic_model_load(const veilfit_public_key *key,
                                                      const uint8_t *bytes,
                                                      size_t len,
@@ -2511,6 +2770,7 @@ void veilfit_encrypted_logistic_model_free(veilfit_encrypted_logistic_model *mod
  * `VEILFIT_ERROR_NOT_CONVERGED` if training stopped short of the optimum, and with `VEILFIT_ERROR_RANGE` if a
  * column varies too little in the training rows for its range.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_owner_logistic_model(const veilfit_owner *owner,
                                             const veilfit_table_schema *schema,
                                             const char *run,
@@ -2521,6 +2781,7 @@ veilfit_error *veilfit_owner_logistic_model(const veilfit_owner *owner,
 /**
  * Writes the likeliest label of each of the `count` rows, as a place in `veilfit_table_schema_labels`.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_logistic_model_predict(const veilfit_logistic_model *model,
                                               const veilfit_rows *rows,
                                               size_t *out,
@@ -2529,6 +2790,7 @@ veilfit_error *veilfit_logistic_model_predict(const veilfit_logistic_model *mode
 /**
  * Writes, for each row in turn, the probability of each label. `count` is rows times labels.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_logistic_model_probabilities(const veilfit_logistic_model *model,
                                                     const veilfit_rows *rows,
                                                     double *out,
@@ -2537,26 +2799,31 @@ veilfit_error *veilfit_logistic_model_probabilities(const veilfit_logistic_model
 /**
  * The schema.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_logistic_model_schema(const veilfit_logistic_model *model, veilfit_table_schema **out);
 
 /**
  * The number of rows that it was trained on.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_logistic_model_rows(const veilfit_logistic_model *model, size_t *out);
 
 /**
  * The Euclidean norm of the objective's gradient at this model, over the standardised weights.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_logistic_model_gradient_norm(const veilfit_logistic_model *model, double *out);
 
 /**
  * The JSON form, as one string. It is not encrypted.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_logistic_model_to_json(const veilfit_logistic_model *model, veilfit_strings **out);
 
 /**
  * Reads the JSON form, which is `len` bytes long.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_logistic_model_from_json(const char *json, size_t len, veilfit_logistic_model **out);
 
 /**
@@ -2568,12 +2835,14 @@ void veilfit_logistic_model_free(veilfit_logistic_model *model);
  * Seals and signs 1 to 65,536 rows, for `veilfit_store_classify_logistic`. Any labels are left out. The servers
  * learn who asks, and how many rows there are.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_owner_logistic_query(const veilfit_owner *owner, const veilfit_rows *rows, veilfit_bytes **out);
 
 /**
  * Answers a query by an owner on the roster, for `veilfit_owner_logistic_labels`.
  * Result: `veilfit_task_take_bytes`.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_store_classify_logistic(const veilfit_store *store,
                                                const veilfit_encrypted_logistic_model *model,
                                                const uint8_t *query,
@@ -2585,6 +2854,7 @@ veilfit_error *veilfit_store_classify_logistic(const veilfit_store *store,
  * with `VEILFIT_ERROR_NOT_CONVERGED` if the model's training stopped short of the optimum, and with
  * `VEILFIT_ERROR_RANGE` if a column varies too little in the training rows for its range.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_owner_logistic_labels(const veilfit_owner *owner,
                                              const uint8_t *query,
                                              size_t query_len,
@@ -2596,6 +2866,7 @@ veilfit_error *veilfit_owner_logistic_labels(const veilfit_owner *owner,
 /**
  * As `veilfit_owner_logistic_labels`, by name. Any schema but the query's is refused.
  */
+VEILFIT_NODISCARD
 veilfit_error *veilfit_owner_logistic_label_names(const veilfit_owner *owner,
                                                   const veilfit_table_schema *schema,
                                                   const uint8_t *query,

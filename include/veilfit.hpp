@@ -1,10 +1,14 @@
-// veilfit for C++17: the calls of veilfit.h, which documents them, with RAII and exceptions.
+// veilfit for C++23: the calls of veilfit.h, which documents them, with RAII and exceptions.
 //
 // veilfit_<type>_<verb> is the member <verb> of the class <Type>, and its result is returned. The calls that a
 // learning system adds to Store and Owner are free functions. Objects move but do not copy. Every failure is a
 // veilfit::Error, the use of an object that was moved from included. The thread rules are those of veilfit.h.
 #ifndef VEILFIT_HPP
 #define VEILFIT_HPP
+
+#if __cplusplus <= 202002L
+#error "veilfit.hpp needs C++23: compile with -std=c++23"
+#endif
 
 #include "veilfit/base.hpp"
 #include "veilfit/federated.hpp"

@@ -30,6 +30,7 @@ build/bin/c-docs: docs/c-api.md tests/c/snippets.awk include/veilfit.h | build/l
 
 test-c: build/bin/c-tests build/bin/c-docs $(C_EXAMPLES)
 	tests/c/exports build/lib/libveilfit.so $(C_TEST_OBJECTS)
+	tests/c/standards c $(COMPILE_C)
 	build/bin/c-tests
 	build/bin/c-docs
 	for example in $(C_EXAMPLES); do $$example >/dev/null || exit; done

@@ -20,6 +20,7 @@ build/bin/hospitals: examples/cpp/hospitals.cpp examples/cpp/network.hpp $(HEADE
 
 test-cpp: build/bin/cpp-tests build/bin/cpp-docs build/bin/hospitals
 	tests/c/exports build/lib/libveilfit.so $(CPP_TEST_OBJECTS)
+	tests/c/standards c++ $(COMPILE_CXX)
 	build/bin/cpp-tests
 	build/bin/cpp-docs
 	build/bin/hospitals >/dev/null

@@ -8,7 +8,10 @@
 #include "host.h"
 #include "network.h"
 
-enum { CLINICS = 5, COLUMNS = 3, LABELS = 2 };
+constexpr int CLINICS = 5;
+constexpr int COLUMNS = 3;
+constexpr int LABELS = 2;
+
 static const char *const NAMES[CLINICS] = {"central", "east", "north", "south", "west"};
 static const int PATIENTS[CLINICS] = {20000, 900, 12, 3000, 150};
 /* Of a hundred patients. The north sees no flu at all. */
@@ -54,7 +57,7 @@ static bool diagnose(const veilfit_bayes_model *model, const veilfit_table_schem
     size_t best[2];
     double chances[2 * LABELS];
     check(veilfit_rows_new(schema, &rows));
-    check(veilfit_rows_add_text(rows, cells, 2 * COLUMNS, NULL, 0));
+    check(veilfit_rows_add_text(rows, cells, 2 * COLUMNS, nullptr, 0));
     check(veilfit_bayes_model_predict(model, rows, best, 2));
     check(veilfit_bayes_model_probabilities(model, rows, chances, 2 * LABELS));
     check(veilfit_table_schema_labels(schema, &labels));
@@ -67,7 +70,7 @@ static bool diagnose(const veilfit_bayes_model *model, const veilfit_table_schem
     return best[0] == 1 && best[1] == 0;
 }
 
-int main(void) {
+int main() {
     /* Each party makes its own secrets. The roster of their public halves and the schema are agreed beforehand. */
     veilfit_table_schema *schema;
     veilfit_federation *federation;
@@ -88,7 +91,7 @@ int main(void) {
     }
 
     /* Each party starts one task. A clinic's only peer is the server. */
-    network *net = network_new(NULL);
+    network *net = network_new(nullptr);
     veilfit_task *serving, *tasks[CLINICS];
     veilfit_aggregator *server;
     check(veilfit_aggregator_new(server_identity, federation, &server));

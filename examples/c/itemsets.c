@@ -7,7 +7,13 @@
 #include "host.h"
 #include "network.h"
 
-enum { SHOPS = 3, ANALYST = 3, STORE = 4, LEAD = 5, PARTIES = 6, ITEMS = 8 };
+constexpr int SHOPS = 3;
+constexpr int ANALYST = 3;
+constexpr int STORE = 4;
+constexpr int LEAD = 5;
+constexpr int PARTIES = 6;
+constexpr int ITEMS = 8;
+
 static const char *const NAMES[PARTIES] = {"harbour", "market", "station", "analyst", "store", "lead"};
 static const char *const ITEM_NAMES[ITEMS] = {"bread", "butter", "jam", "pasta", "pesto", "milk", "tea", "soap"};
 /* The chance in a hundred of buying each item: without the one before it, and with it. */
@@ -34,7 +40,7 @@ static veilfit_identity *enrol(int party, const veilfit_public_key *key, veilfit
                                veilfit_owner_secret_key **owner_key) {
     veilfit_identity *identity;
     veilfit_public_identity *known_as;
-    veilfit_owner_public_key *encrypts_to = NULL;
+    veilfit_owner_public_key *encrypts_to = nullptr;
     check(veilfit_identity_generate(&identity));
     check(veilfit_identity_public(identity, &known_as));
     if (party < STORE) {
@@ -83,7 +89,7 @@ static size_t print_rules(const veilfit_supports *supports, double min_confidenc
     return count;
 }
 
-int main(void) {
+int main() {
     /* The dealer splits a key between the two clouds and forgets it. */
     veilfit_secret_key *whole;
     veilfit_key_share *shares[2];
@@ -96,7 +102,7 @@ int main(void) {
     veilfit_roster *roster;
     veilfit_basket_schema *schema;
     veilfit_identity *identities[PARTIES];
-    veilfit_owner_secret_key *owner_keys[PARTIES] = {NULL};
+    veilfit_owner_secret_key *owner_keys[PARTIES] = {};
     check(veilfit_roster_new(key, &roster));
     check(veilfit_basket_schema_new(ITEM_NAMES, ITEMS, &schema));
     for (int party = 0; party < PARTIES; party++) identities[party] = enrol(party, key, roster, &owner_keys[party]);
@@ -112,7 +118,7 @@ int main(void) {
         check(veilfit_owner_basket_upload(shop, "week 1", baskets, &upload));
         printf("%-8s encrypts %d baskets under its own key: %zu bytes\n", NAMES[party], customers,
                veilfit_bytes_len(upload));
-        check(veilfit_basket_collection_add(collection, roster, BYTES(upload), NULL));
+        check(veilfit_basket_collection_add(collection, roster, BYTES(upload), nullptr));
         veilfit_bytes_free(upload);
         veilfit_owner_free(shop);
         veilfit_baskets_free(baskets);

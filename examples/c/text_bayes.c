@@ -7,7 +7,11 @@
 #include "host.h"
 #include "network.h"
 
-enum { SERVERS = 3, OWNERS = 3, ASKER = 2, MAX_ROWS = 100 };
+constexpr int SERVERS = 3;
+constexpr int OWNERS = 3;
+constexpr int ASKER = 2;
+constexpr int MAX_ROWS = 100;
+
 static const char *const SERVER_NAMES[SERVERS] = {"store", "lead", "node"};
 static const veilfit_role ROLES[SERVERS] = {VEILFIT_ROLE_STORE, VEILFIT_ROLE_LEAD, VEILFIT_ROLE_NODE};
 static const char *const OWNER_NAMES[OWNERS] = {"north", "south", "asker"};
@@ -27,13 +31,13 @@ static veilfit_documents *read_documents(const char *owner, const veilfit_text_f
     for (out->count = 0; out->count < MAX_ROWS && fgets(out->lines[out->count], sizeof *out->lines, file);
          out->count++) {
         out->labels[out->count] = strtok(out->lines[out->count], "\t");
-        out->texts[out->count] = strtok(NULL, "\n");
+        out->texts[out->count] = strtok(nullptr, "\n");
     }
     fclose(file);
 
     veilfit_documents *documents;
     check(veilfit_documents_new(features, &documents));
-    check(veilfit_documents_add_texts(documents, out->texts, NULL, out->count));
+    check(veilfit_documents_add_texts(documents, out->texts, nullptr, out->count));
     return documents;
 }
 
@@ -77,8 +81,8 @@ static veilfit_owner *enrol_owner(veilfit_roster *roster, const char *name, cons
     return owner;
 }
 
-int main(void) {
-    setvbuf(stdout, NULL, _IOLBF, 0);
+int main() {
+    setvbuf(stdout, nullptr, _IOLBF, 0);
     printf("veilfit %s, %s kernel. The sample corpus is written for this project and model-labelled.\n\n",
            veilfit_version(), veilfit_kernel_name());
 
@@ -97,9 +101,9 @@ int main(void) {
     check(veilfit_text_schema_new(CLASSES, 3, features, /* uploads */ 10, /* count in each */ 1000, &schema));
 
     /* Each server starts from its own identity and share. */
-    network *net = network_new(NULL);
+    network *net = network_new(nullptr);
     veilfit_store *store;
-    veilfit_task *serving[SERVERS] = {NULL};
+    veilfit_task *serving[SERVERS] = {};
     check(veilfit_store_new(identities[0], shares[0], roster, &store));
     for (int i = 1; i < SERVERS; i++) {
         veilfit_node *node;
@@ -120,7 +124,7 @@ int main(void) {
         check(veilfit_owner_text_upload(owners[i], schema, "first", documents, file.labels, file.count, &upload));
         printf("%-7s encrypts the counts of %zu documents: %zu bytes\n", OWNER_NAMES[i], file.count,
                veilfit_bytes_len(upload));
-        check(veilfit_text_corpus_add(corpus, roster, BYTES(upload), NULL));
+        check(veilfit_text_corpus_add(corpus, roster, BYTES(upload), nullptr));
         printf("store   checks the signature and adds the upload\n");
         veilfit_bytes_free(upload);
         veilfit_documents_free(documents);

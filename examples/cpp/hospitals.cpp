@@ -3,8 +3,7 @@
 //
 // All roles run in this process, but each uses only its own secrets. The patients are made up.
 #include <cmath>
-#include <iomanip>
-#include <iostream>
+#include <print>
 #include <random>
 
 #include "network.hpp"
@@ -56,7 +55,7 @@ int main() try {
     LogisticCollection collection(key, schema);
     for (auto [name, count, age] : {std::tuple{"city", 300, 55}, {"county", 200, 65}, {"seaside", 100, 80}}) {
         Bytes upload = logistic_upload(join(name), "2026", patients(schema, count, age));
-        std::cout << name << " encrypts " << count << " rows under its own key: " << upload.size() << " bytes\n";
+        std::println("{} encrypts {} rows under its own key: {} bytes", name, count, upload.size());
         collection.add(roster, upload);
     }
     Owner registry = join("registry"), doctor = join("doctor");
@@ -64,25 +63,24 @@ int main() try {
     Store store(first_cloud, shares[0], roster);
     Network network;
     network.serve("lead", Node(second_cloud, shares[1], roster).serve());
-    std::cout << "store and lead train on " << collection.rows() << " rows\n";
+    std::println("store and lead train on {} rows", collection.rows());
     auto encrypted = network.run("store", train_logistic(store, collection, "readmission", {"registry"}));
 
     Rows asked(schema);
     asked.add_text({"45", "0.020", "250000", "never", "70", "", "180000", "former", "85", "0.080", "310000", "current"});
     LogisticModel model = logistic_model(registry, schema, "readmission", encrypted.delivery("registry"));
-    std::cout << "registry opens the model, whose gradient's norm is " << std::setprecision(2) << model.gradient_norm()
-              << ", and predicts alone\n";
+    std::println("registry opens the model, whose gradient's norm is {:.2}, and predicts alone", model.gradient_norm());
     auto chances = model.probabilities(asked);
 
-    std::cout << "doctor, who is no recipient, seals the same rows and gets only their labels\n\n";
+    std::println("doctor, who is no recipient, seals the same rows and gets only their labels\n");
     Bytes query = logistic_query(doctor, asked);
     Bytes answer = network.run("store", classify_logistic(store, encrypted, query));
     auto labels = logistic_labels(doctor, query, answer, asked.size());
     for (size_t i = 0; i < labels.size(); i++)
-        std::cout << "patient " << i + 1 << ": " << schema.labels()[labels[i]] << "; chance of readmission "
-                  << chances[2 * i + 1] << '\n';
+        std::println("patient {}: {}; chance of readmission {:.2}", i + 1, schema.labels()[labels[i]],
+                     chances[2 * i + 1]);
     return labels == model.predict(asked) ? 0 : 1;
 } catch (const Error &error) {
-    std::cerr << "error: " << error.what() << '\n';
+    std::println(stderr, "error: {}", error.what());
     return 1;
 }

@@ -1,5 +1,5 @@
 // Naive Bayes on encrypted text. All roles run in this process, but each uses only its own secrets.
-#include <iostream>
+#include <print>
 
 #include "network.hpp"
 
@@ -43,8 +43,8 @@ int main() try {
     Bytes answer = network.run("store", classify_text(store, model, query));
 
     auto labels = text_labels(asker, query, answer, texts.size());
-    for (size_t i = 0; i < texts.size(); i++) std::cout << schema.classes()[labels[i]] << ": " << texts[i] << '\n';
+    for (size_t i = 0; i < texts.size(); i++) std::println("{}: {}", schema.classes()[labels[i]], texts[i]);
 } catch (const Error &error) {
-    std::cerr << "error: " << error.what() << '\n';
+    std::println(stderr, "error: {}", error.what());
     return 1;
 }

@@ -2,13 +2,14 @@
 #ifndef VEILFIT_BASE_HPP
 #define VEILFIT_BASE_HPP
 
+#include <concepts>
 #include <initializer_list>
 #include <memory>
 #include <optional>
+#include <span>
 #include <stdexcept>
 #include <string>
 #include <string_view>
-#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -61,23 +62,13 @@ private:
 };
 
 /// An array that is borrowed for one call: a pointer and a size, a braced list, or any contiguous container.
-template <class T> class Span {
-public:
+template <class T> struct Span : std::span<const T> {
     Span() = default;
-    Span(const T *items, size_t size) : data_(items), size_(size) {}
-    Span(std::initializer_list<T> items) : Span(std::data(items), items.size()) {}
-    template <class Items, class = std::enable_if_t<
-                               std::is_convertible_v<decltype(std::declval<const Items &>().data()), const T *>>>
-    Span(const Items &items) : Span(items.data(), items.size()) {}
-
-    const T *data() const noexcept { return data_; }
-    size_t size() const noexcept { return size_; }
-    const T *begin() const noexcept { return data_; }
-    const T *end() const noexcept { return data_ + size_; }
-
-private:
-    const T *data_ = nullptr;
-    size_t size_ = 0;
+    Span(const T *items, size_t count) : std::span<const T>(items, count) {}
+    Span(std::initializer_list<T> items) : std::span<const T>(items) {}
+    template <class Items>
+        requires std::convertible_to<const Items &, std::span<const T>>
+    Span(const Items &items) : std::span<const T>(items) {}
 };
 
 using ByteSpan = Span<uint8_t>;
@@ -98,28 +89,26 @@ inline void check(veilfit_error *error) {
 }
 
 /// Calls `function(arguments..., &out)` and returns `out`.
-template <class T, class Function, class... Arguments> T value(Function function, Arguments... arguments) {
+template <class T> T value(auto function, auto... arguments) {
     T out{};
     check(function(arguments..., &out));
     return out;
 }
 
 /// As `value`, for a handle that a `T` will own.
-template <class T, class Function, class... Arguments> T make(Function function, Arguments... arguments) {
+template <class T> T make(auto function, auto... arguments) {
     return T(value<typename T::CType *>(function, arguments...));
 }
 
 /// As `value`, for an array of `count` numbers.
-template <class T, class Function, class... Arguments>
-std::vector<T> array(size_t count, Function function, Arguments... arguments) {
+template <class T> std::vector<T> array(size_t count, auto function, auto... arguments) {
     std::vector<T> out(count);
     check(function(arguments..., out.data(), count));
     return out;
 }
 
 /// As `value`, for a list of strings.
-template <class Function, class... Arguments>
-std::vector<std::string> strings(Function function, Arguments... arguments) {
+std::vector<std::string> strings(auto function, auto... arguments) {
     const auto list = make<Handle<veilfit_strings, veilfit_strings_free>>(function, arguments...);
     std::vector<std::string> out(veilfit_strings_len(list.get()));
     for (size_t i = 0; i < out.size(); i++) out[i] = veilfit_strings_get(list.get(), i);
@@ -139,7 +128,7 @@ template <class T> std::vector<const typename T::CType *> handles(Span<T> object
 
 /// C would silently cut a string at a NUL.
 inline const char *c_str(const std::string &text) {
-    if (text.find('\0') != text.npos) throw Error(VEILFIT_ERROR_INVALID_ARGUMENT, "a string has a NUL in it");
+    if (text.contains('\0')) throw Error(VEILFIT_ERROR_INVALID_ARGUMENT, "a string has a NUL in it");
     return text.c_str();
 }
 

@@ -56,7 +56,7 @@ struct PublicKey;
 struct OwnerPublicKey;
 
 /// Encrypted numbers. Add, subtract, negate and times are the operators.
-struct Ciphertexts : Handle<veilfit_ciphertexts, veilfit_ciphertexts_free> {
+struct [[nodiscard]] Ciphertexts : Handle<veilfit_ciphertexts, veilfit_ciphertexts_free> {
     using Handle::Handle;
     static Ciphertexts import_raw(const PublicKey &key, const Range &range, ByteSpan bytes);
     static Ciphertexts from_phe(const PublicKey &key, const Range &range, ByteSpan json);

@@ -76,7 +76,7 @@ struct Done {};
 using Event = std::variant<Waiting, Send, Progress, Fault, Done>;
 
 /// One server's part in a protocol. Destroying it cancels it.
-struct Task : Handle<veilfit_task, veilfit_task_free> {
+struct [[nodiscard]] Task : Handle<veilfit_task, veilfit_task_free> {
     using Handle::Handle;
 
     /// Throws if the task fails.
@@ -105,7 +105,7 @@ struct Task : Handle<veilfit_task, veilfit_task_free> {
 };
 
 /// A task that ends with a `Result`.
-template <class Result> class TaskOf : public Task {
+template <class Result> class [[nodiscard]] TaskOf : public Task {
 public:
     TaskOf(Task task, std::function<Result(veilfit_task *)> taker) : Task(std::move(task)), take_(std::move(taker)) {}
 
@@ -122,8 +122,7 @@ private:
 namespace detail {
 
 /// Starts a task with `function(arguments..., &out)`, whose result is the handle that `take` gives.
-template <class Result, class Take, class Function, class... Arguments>
-TaskOf<Result> start(Take take, Function function, Arguments... arguments) {
+template <class Result> TaskOf<Result> start(auto take, auto function, auto... arguments) {
     return {make<Task>(function, arguments...), [take](veilfit_task *task) { return make<Result>(take, task); }};
 }
 

@@ -2,7 +2,8 @@
 #ifndef VEILFIT_TEXT_HPP
 #define VEILFIT_TEXT_HPP
 
-#include <iterator>
+#include <ranges>
+#include <type_traits>
 
 #include "protocols.hpp"
 
@@ -30,10 +31,14 @@ struct TextFeatures : Handle<veilfit_text_features, veilfit_text_features_free> 
 
 namespace detail {
 
-/// Whether a range's texts outlive a step of a loop over it: it yields references, views or pointers.
-template <class Texts, class Text = decltype(*std::begin(std::declval<const Texts &>()))>
-constexpr bool lends_texts = std::is_lvalue_reference_v<Text> || std::is_pointer_v<std::decay_t<Text>> ||
-                             std::is_same_v<std::decay_t<Text>, std::string_view>;
+/// A text that outlives the step of a loop that yields it: a reference, a view or a pointer.
+template <class Text>
+concept LentText = std::convertible_to<Text, std::string_view> &&
+                   (std::is_lvalue_reference_v<Text> || std::is_pointer_v<Text> || std::ranges::borrowed_range<Text>);
+
+/// A range of such texts. One that yields temporary strings must be collected in a container first.
+template <class Texts>
+concept LendsTexts = std::ranges::forward_range<const Texts> && LentText<std::ranges::range_reference_t<const Texts>>;
 
 } // namespace detail
 
@@ -44,8 +49,7 @@ struct Documents : Handle<veilfit_documents, veilfit_documents_free> {
         : Documents(detail::make<Documents>(veilfit_documents_new, features.get())) {}
 
     /// Takes a braced list, or any container of strings or string views.
-    template <class Texts = std::initializer_list<std::string_view>> void add_texts(const Texts &texts) {
-        static_assert(detail::lends_texts<Texts>, "the range yields temporaries; collect them in a container first");
+    template <detail::LendsTexts Texts = std::initializer_list<std::string_view>> void add_texts(const Texts &texts) {
         std::vector<const char *> starts;
         std::vector<size_t> lens;
         for (std::string_view text : texts) {

@@ -12,7 +12,7 @@
 #define SLOW_TEST(name) REGISTER(name, true)
 #define REGISTER(name, slow)                                                                                           \
     static void name(void);                                                                                            \
-    __attribute__((constructor)) static void add_##name(void) { add_test(#name, name, slow); }                         \
+    [[gnu::constructor]] static void add_##name(void) { add_test(#name, name, slow); }                                 \
     static void name(void)
 
 /* Whether the run is under --quick, for Valgrind. */
@@ -45,7 +45,7 @@ extern bool quick;
 #define TEXTS(...) ARRAY(const char *, __VA_ARGS__)
 
 void add_test(const char *name, void (*run)(void), bool slow);
-_Noreturn void fail(const char *file, int line, const char *what, const char *why);
+[[noreturn]] void fail(const char *file, int line, const char *what, const char *why);
 const veilfit_error *expect(veilfit_error *error, veilfit_code code, const char *cause, const char *file, int line,
                             const char *call);
 void *keep(void *handle, void (*release)(void));

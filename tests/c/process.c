@@ -41,10 +41,7 @@ TEST(a_failing_generator_is_an_error) {
 
 static veilfit_task *contested;
 
-static void *intrude(void *unused) {
-    (void)unused;
-    return veilfit_task_peer_gone(contested, "lead");
-}
+static void *intrude(void *) { return veilfit_task_peer_gone(contested, "lead"); }
 
 static void *intrusion;
 

@@ -7,7 +7,7 @@ static veilfit_secret_key *secret;
 static veilfit_public_key *ours, *theirs;
 static veilfit_key_share *shares[HOLDERS];
 
-__attribute__((destructor)) static void free_keys(void) {
+[[gnu::destructor]] static void free_keys(void) {
     veilfit_secret_key_free(secret);
     veilfit_public_key_free(ours);
     veilfit_public_key_free(theirs);

@@ -10,7 +10,9 @@
 
 #include "host.h"
 
-enum { KEY_BYTES = 256, CHECKSUM_BYTES = 32, VALUES = 2 };
+constexpr size_t KEY_BYTES = 256;
+constexpr size_t CHECKSUM_BYTES = 32;
+constexpr size_t VALUES = 2;
 
 static bool randomness_is_secret;
 

@@ -16,7 +16,7 @@ TEST(a_logistic_model_predicts_at_its_recipient_and_at_the_store) {
     twice.withdraw(twice.add(all.roster, logistic_upload(all.owner, "2", train)));
     const auto collection = LogisticCollection::load(key, twice.clone().save());
     CHECK(collection.rows() == 4 && collection.uploads().at(0).id == "1");
-    refused(VEILFIT_ERROR_INVALID_ARGUMENT, [&] { train_logistic(all.store, collection, "run", {}, {1, 101}); });
+    refused(VEILFIT_ERROR_INVALID_ARGUMENT, [&] { return train_logistic(all.store, collection, "run", {}, {1, 101}); });
 
     const auto trained = all.run(train_logistic(all.store, collection, "run", {"ann"}));
     const auto kept = EncryptedLogisticModel::load(key, trained.save());

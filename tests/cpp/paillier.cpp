@@ -12,7 +12,7 @@ TEST(the_library_describes_itself) {
 
 TEST(errors_are_exceptions) {
     Error error = refused(VEILFIT_ERROR_RANGE, [] { plain({1, 100}); });
-    CHECK(error.index() == 1u && !error.party() && std::string(error.what()).find("-99 to 99") != std::string::npos);
+    CHECK(error.index() == 1u && !error.party() && std::string(error.what()).contains("-99 to 99"));
     CHECK(!refused(VEILFIT_ERROR_FORMAT, [] { PublicKey::load({}); }).index());
     refused(VEILFIT_ERROR_INVALID_ARGUMENT, [] { SecretKey::generate(1024); });
     refused(VEILFIT_ERROR_INVALID_ARGUMENT, [] { secret_key().split(2, 65); });
@@ -23,6 +23,15 @@ TEST(ownership_moves_and_crosses_to_c) {
     Plaintexts first = plain({7}), second = std::move(first);
     refused(VEILFIT_ERROR_INVALID_ARGUMENT, [&] { first.size(); });
     CHECK(Plaintexts(second.release()).to_int64() == Ints{7} && !second.get());
+}
+
+TEST(spans_take_lists_containers_and_pointers) {
+    int64_t array[] = {1, 2, 3};
+    const Ints all{1, 2, 3};
+    CHECK(plain({1, 2, 3}).to_int64() == all && plain(array).to_int64() == all && plain(all).to_int64() == all);
+    CHECK(plain({array, 2}).to_int64() == Ints{1, 2} && plain(std::span(array).last(2)).to_int64() == Ints{2, 3});
+    CHECK(plain({0, 2}).to_int64() == Ints{0, 2} && plain({nullptr, 0}).size() == 0);
+    static_assert(std::convertible_to<ByteSpan, std::span<const uint8_t>> && !std::convertible_to<Ints, ByteSpan>);
 }
 
 TEST(numbers_convert) {

@@ -29,9 +29,9 @@ TEST(destroying_a_task_cancels_it) {
     auto x = encrypted({3});
     {
         auto task = all.store.multiply(x, x), moved = std::move(task);
-        refused(VEILFIT_ERROR_BUSY, [&] { all.store.ln(x); });
-        refused(VEILFIT_ERROR_INVALID_ARGUMENT, [&] { task.take(); });
-        refused(VEILFIT_ERROR_INVALID_ARGUMENT, [&] { moved.take(); });
+        refused(VEILFIT_ERROR_BUSY, [&] { return all.store.ln(x); });
+        refused(VEILFIT_ERROR_INVALID_ARGUMENT, [&] { return task.take(); });
+        refused(VEILFIT_ERROR_INVALID_ARGUMENT, [&] { return moved.take(); });
     }
     CHECK(decrypted(all.run(all.store.multiply(x, x))) == Ints{9});
 }
@@ -44,7 +44,8 @@ TEST(a_failed_task_throws) {
     auto task = all.store.deliver(encrypted({3}), "ann", "");
     refused(VEILFIT_ERROR_REFUSED, [&] { all.run(std::move(task)); });
     all.store.set_roster(without);
-    CHECK(refused(VEILFIT_ERROR_REFUSED, [&] { all.store.deliver(encrypted({3}), "ann", ""); }).party() == "ann");
+    Error error = refused(VEILFIT_ERROR_REFUSED, [&] { return all.store.deliver(encrypted({3}), "ann", ""); });
+    CHECK(error.party() == "ann");
 }
 
 TEST(documents_count) {
@@ -82,12 +83,10 @@ TEST(text_is_classified) {
     CHECK(text_label_names(all.owner, schema, query, answer) == Texts{"sky", "sea"});
 }
 
-/// A range whose iterator gives a `Text`.
-template <class Text> struct Yielding {
-    struct Iterator {
-        Text operator*() const;
-    };
-    Iterator begin() const;
-};
-static_assert(detail::lends_texts<Yielding<std::string_view>> && detail::lends_texts<Yielding<const char *>>);
-static_assert(detail::lends_texts<Texts> && !detail::lends_texts<Yielding<std::string>>);
+template <class Range>
+concept Addable = requires(Documents documents, Range texts) { documents.add_texts(texts); };
+/// A range that makes a `Text` at each step.
+template <class Text> using Yielding = std::ranges::transform_view<std::span<const int>, Text (*)(int)>;
+
+static_assert(Addable<Texts> && Addable<Yielding<std::string_view>> && Addable<Yielding<const char *>>);
+static_assert(!Addable<Yielding<std::string>> && !Addable<Ints>);

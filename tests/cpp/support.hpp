@@ -22,7 +22,7 @@ void expect(bool holds, const char *file, int line, const char *what);
 /// The error that `action` throws, which must have this code.
 Error refused(veilfit_code code, const std::function<void()> &action);
 
-inline bool same(ByteSpan a, ByteSpan b) { return std::equal(a.begin(), a.end(), b.begin(), b.end()); }
+inline bool same(ByteSpan a, ByteSpan b) { return std::ranges::equal(a, b); }
 
 const SecretKey &secret_key();
 /// 2 of 3.

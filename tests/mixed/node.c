@@ -65,8 +65,8 @@ static bool transfer(int connection, queue *in, queue *out) {
 }
 
 static void serve(veilfit_task *task, int connection) {
-    queue in = {0}, out = {0};
-    char *lead = NULL;
+    queue in = {}, out = {};
+    char *lead = nullptr;
     while (transfer(connection, &in, &out)) {
         for (uint32_t len; has_frame(&in, &len); drop(&in, sizeof len + len)) {
             const uint8_t *body = in.bytes + sizeof len;
@@ -117,5 +117,5 @@ int main(int count, char **arguments) {
     veilfit_task *task;
     check(veilfit_node_new(identity, share, roster, &node));
     check(veilfit_node_serve(node, &task));
-    for (int listener = listen_as(arguments[2]);;) serve(task, succeed(accept(listener, NULL, NULL), "accept"));
+    for (int listener = listen_as(arguments[2]);;) serve(task, succeed(accept(listener, nullptr, nullptr), "accept"));
 }

@@ -10,11 +10,12 @@ test -z "$(grep -rIlF "$ROOT" "$PREFIX")"
 
 mkdir examples
 cp -r "$ROOT/examples/c" "$ROOT/examples/data" examples
-cc -std=c11 -Iexamples/c/common examples/c/text_bayes.c examples/c/common/*.c $(pkg-config --cflags --libs veilfit) -o shared
+cc -std=c23 -Iexamples/c/common examples/c/text_bayes.c examples/c/common/*.c $(pkg-config --cflags --libs veilfit) -o shared
 LD_LIBRARY_PATH=$PREFIX/lib ./shared | tee output
 grep -F "veilfit $version," output
 grep -E '^ +weather +明天有暴雨' output
 
+# The page's program is also C11, for a host that has not moved on.
 awk -v language=c -f "$ROOT/tests/c/snippets.awk" "$ROOT/docs/c-api.md" >docs.c
 cc -std=c11 docs.c $(pkg-config --cflags --libs --static veilfit | sed 's/-lveilfit/-l:libveilfit.a/') -o static
 ./static
