@@ -10,6 +10,7 @@ mod table;
 mod tests;
 mod text_bayes;
 mod uploads;
+mod values;
 
 use std::convert::Infallible;
 
@@ -20,6 +21,7 @@ pub use logistic::*;
 pub use table::*;
 pub use text_bayes::*;
 pub use uploads::{Collection, UploadId};
+pub use values::value_key;
 
 use crate::base::Result;
 use crate::link::Task;

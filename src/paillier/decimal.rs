@@ -52,6 +52,13 @@ impl<'a> Decimal<'a> {
         (len > 0).then_some(len as i64 + self.exponent)
     }
 
+    /// A form that equal numbers share, such as `-125e-1`.
+    pub fn scientific(&self) -> String {
+        let sign = if self.negative { "-" } else { "" };
+        let [whole, fraction] = if self.order().is_some() { self.digits } else { ["0", ""] };
+        format!("{sign}{whole}{fraction}e{}", self.exponent)
+    }
+
     pub fn expect_decimals(&self, decimals: u32) -> Result<()> {
         ensure!(self.decimals() <= decimals.into(), Range, "the number has more than {decimals} decimals");
         Ok(())

@@ -144,3 +144,42 @@ fn a_covering_column_is_coarse_and_fits() {
     }
     assert_eq!(refused(Column::covering("x", ["99", "100"], 2), OutOfRange, "more than 2 digits").index(), Some(1));
 }
+
+#[test]
+fn a_value_is_the_same_in_every_spelling() {
+    let groups: [&[&str]; 10] = [
+        &["1", "1.0", "1.00", "+1", "01", "1,0", "1.000000000000000000e+00", "１"],
+        &["-0.5", "−0,50", "-.5"],
+        &["0", "-0.0"],
+        &["1000", "1e3"],
+        &["1,000"],
+        &["9007199254740993"],
+        &["9007199254740992"],
+        &["True", "TRUE", "true"],
+        &["far south", "Far\u{a0}South", "far  south.", "far south\u{200b}"],
+        &["l'été", "L’E\u{301}TE\u{301}"],
+    ];
+    let names = groups.map(|group| group[0]);
+    let table = TableSchema::new(vec![Column::categorical("x", &names).unwrap()], &names).unwrap();
+    let text = TextSchema::new(&names, &TextFeatures::hashed(4).unwrap(), 1, 1).unwrap();
+    let baskets = BasketSchema::new(&names).unwrap();
+    for (place, group) in groups.iter().enumerate() {
+        for spelling in *group {
+            let mut rows = Rows::new(&table);
+            rows.push_text(&[spelling], Some(spelling)).unwrap();
+            assert_eq!(cells(&rows), [Cell::Category(place)], "{spelling}");
+            assert_eq!(table.labels()[rows.labels().unwrap()[0]], group[0]);
+            assert_eq!(text.classes()[text.class_of(spelling).unwrap()], group[0]);
+            assert_eq!(baskets.items()[baskets.item_of(spelling).unwrap()], group[0]);
+        }
+    }
+}
+
+#[test]
+fn a_schema_that_lists_two_spellings_keeps_them_apart() {
+    let stated = one_column(r#""categories": ["1.1", "1.10", "AA", "Aa"]"#).unwrap();
+    let mut rows = Rows::new(&TableSchema::from_bytes(&stated.to_bytes()).unwrap());
+    ["1.10", "1.1", "Aa", "AA"].iter().for_each(|text| rows.push_text(&[text], None).unwrap());
+    assert_eq!(cells(&rows), [1, 0, 3, 2].map(Cell::Category));
+    refused(rows.push_text(&["aa"], None), InvalidArgument, "column \"x\": it looks like several");
+}

@@ -3,7 +3,7 @@
 //! An upload has a bit for every item in every basket, so its size shows only how many baskets there are.
 
 use super::BasketSchema;
-use crate::base::{Result, ensure, error, redacted};
+use crate::base::{Result, ensure, redacted};
 use crate::learn::uploads::Collection;
 use crate::paillier::Plaintexts;
 use crate::protocols::Owner;
@@ -33,8 +33,7 @@ impl Baskets {
         ensure!(self.len() < most, Range, "with {} items there can be at most {most} baskets", row.items);
         let mut values = Secret::new(vec![0; row.values]);
         for (index, name) in items.iter().enumerate() {
-            let item = self.schema.items().binary_search_by(|item| item.as_str().cmp(name.as_ref()));
-            let item = item.map_err(|_| error!(InvalidArgument, "an item is not in the schema").at(index))?;
+            let item = self.schema.item_of(name.as_ref()).map_err(|cause| cause.at(index))?;
             let (value, bit) = row.place_of(item);
             values[value] |= 1 << bit;
         }

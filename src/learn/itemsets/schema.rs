@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use crate::base::codec::{Reader, Writer};
 use crate::base::saved::{self, Kind};
-use crate::base::{KeyId, Result, ensure, names};
+use crate::base::{KeyId, Result, ensure, error, names};
 use crate::learn::uploads::{Layout, RowSchema};
+use crate::learn::values::Values;
 use crate::paillier::Range;
 
 pub(super) const MAX_ITEMS: usize = 1 << 16;
@@ -53,7 +54,7 @@ impl Row {
 /// The public list of items. Elsewhere an item is its place in this list. Clones are cheap.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct BasketSchema {
-    items: Arc<[String]>,
+    items: Arc<Values>,
 }
 
 impl BasketSchema {
@@ -63,12 +64,18 @@ impl BasketSchema {
         for (index, item) in items.iter().enumerate() {
             names::expect("an item's name", item.as_ref(), MAX_ITEM_BYTES).map_err(|cause| cause.at(index))?;
         }
-        Ok(Self { items: names::sorted("item", items)?.into() })
+        Ok(Self { items: Values::new(names::sorted("item", items)?).into() })
     }
 
     /// The item names, sorted.
     pub fn items(&self) -> &[String] {
         &self.items
+    }
+
+    /// The place among [`Self::items`] of an item in any of its [spellings](crate::value_key).
+    pub fn item_of(&self, name: &str) -> Result<usize> {
+        let found = self.items.find(name).map_err(|cause| cause.within("an item"))?;
+        found.ok_or_else(|| error!(InvalidArgument, "an item is not in the schema"))
     }
 
     /// The names at these places in [`Self::items`]. Panics if one is past the end.

@@ -1,6 +1,7 @@
 //! One column of a schema, and how a host's text or float becomes a cell of it.
 
-use std::collections::HashMap;
+use std::collections::HashSet;
+use std::sync::Arc;
 
 use num_traits::ToPrimitive;
 use zeroize::Zeroizing;
@@ -8,6 +9,7 @@ use zeroize::Zeroizing;
 use super::{Cell, expect_name};
 use crate::base::codec::{Reader, Writer};
 use crate::base::{Result, ensure, error};
+use crate::learn::values::Values;
 use crate::paillier::{Decimal, Range};
 
 /// The most categories in one column.
@@ -32,7 +34,8 @@ pub struct Column {
     kind: ColumnKind,
     rounds: bool,
     bounds: (i64, i64),
-    positions: HashMap<String, usize>,
+    /// A numeric column has none.
+    categories: Arc<Values>,
 }
 
 impl Column {
@@ -51,7 +54,7 @@ impl Column {
             kind: ColumnKind::Numeric(range.clone()),
             rounds,
             bounds,
-            positions: HashMap::new(),
+            categories: Values::new(Vec::new()).into(),
         })
     }
 
@@ -87,14 +90,19 @@ impl Column {
             "column {name:?} must have 1 to {MAX_CATEGORIES} categories, not {count}"
         );
         let categories: Vec<String> = categories.iter().map(|category| category.as_ref().into()).collect();
-        let (what, mut positions) = (format!("a category of column {name:?}"), HashMap::new());
-        for (position, category) in categories.iter().enumerate() {
+        let what = format!("a category of column {name:?}");
+        let mut seen = HashSet::new();
+        for category in &categories {
             expect_name(&what, category)?;
-            let fresh = positions.insert(category.clone(), position).is_none();
-            ensure!(fresh, InvalidArgument, "column {name:?} names the category {category:?} twice");
+            ensure!(seen.insert(category), InvalidArgument, "column {name:?} names the category {category:?} twice");
         }
-        let (kind, bounds) = (ColumnKind::Categorical(categories), (0, count as i64 - 1));
-        Ok(Self { name: name.into(), kind, rounds: false, bounds, positions })
+        Ok(Self {
+            name: name.into(),
+            kind: ColumnKind::Categorical(categories.clone()),
+            rounds: false,
+            bounds: (0, count as i64 - 1),
+            categories: Values::new(categories).into(),
+        })
     }
 
     /// The name.
@@ -118,6 +126,7 @@ impl Column {
     }
 
     /// What this text is in this column. Space round it is ignored, and a blank cell is empty.
+    /// A category may have any of its [spellings](crate::value_key).
     pub fn cell_from_text(&self, text: &str) -> Result<Cell> {
         let text = text.trim();
         match &self.kind {
@@ -129,7 +138,7 @@ impl Column {
                 }
                 self.number(range, number.nearest_steps(range.decimals()))
             }
-            ColumnKind::Categorical(_) => Ok(self.positions.get(text).map_or(Cell::Unknown, |&at| Cell::Category(at))),
+            ColumnKind::Categorical(_) => Ok(self.categories.find(text)?.map_or(Cell::Unknown, Cell::Category)),
         }
     }
 

@@ -87,8 +87,7 @@ impl Rows {
         ensure!(alike, InvalidArgument, "either every row of a batch has a label or none has");
         let Some(label) = label.map(str::trim) else { return Ok(None) };
         ensure!(!label.is_empty(), InvalidArgument, "the label is empty");
-        let found = self.schema.labels().binary_search_by(|known| known.as_str().cmp(label));
-        found.map(Some).map_err(|_| error!(InvalidArgument, "the label is not one of the schema's"))
+        self.schema.label_of(label).map(Some)
     }
 
     /// Drops the rows after the first `len`.

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use super::{Column, expect_name};
 use crate::base::codec::{Reader, Writer, encode};
 use crate::base::saved::{self, Kind};
-use crate::base::{KeyId, Result, ensure, names};
+use crate::base::{KeyId, Result, ensure, error, names};
+use crate::learn::values::Values;
 
 /// The most columns in a table, the label aside.
 pub const MAX_COLUMNS: usize = 1 << 16;
@@ -19,7 +20,7 @@ pub const MAX_LABELS: usize = 4096;
 #[derive(Clone, Debug)]
 pub struct TableSchema {
     columns: Arc<[Column]>,
-    labels: Arc<[String]>,
+    labels: Arc<Values>,
     digest: [u8; 32],
 }
 
@@ -38,7 +39,7 @@ impl TableSchema {
             expect_name("a label", label)?;
             ensure!(!label.contains(char::is_control), InvalidArgument, "the label {label:?} has a control character");
         }
-        let labels = names::sorted("label", labels)?;
+        let labels = Values::new(names::sorted("label", labels)?);
         let schema = Self { columns: columns.into(), labels: labels.into(), digest: [0; 32] };
         Ok(Self {
             digest: blake3::derive_key("veilfit table schema", &encode(|writer| schema.write(writer))),
@@ -54,6 +55,12 @@ impl TableSchema {
     /// The labels, sorted.
     pub fn labels(&self) -> &[String] {
         &self.labels
+    }
+
+    /// The place among [`Self::labels`] of a label in any of its [spellings](crate::value_key).
+    pub fn label_of(&self, label: &str) -> Result<usize> {
+        let found = self.labels.find(label.trim()).map_err(|cause| cause.within("the label"))?;
+        found.ok_or_else(|| error!(InvalidArgument, "the label is not one of the schema's"))
     }
 
     /// A hash of the whole schema. Parties with equal digests read rows alike.

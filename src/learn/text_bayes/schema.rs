@@ -7,6 +7,7 @@ use super::{Documents, TextFeatures};
 use crate::base::codec::{Reader, Writer, encode};
 use crate::base::saved::{self, Kind};
 use crate::base::{KeyId, Result, ensure, error, names};
+use crate::learn::values::Values;
 use crate::paillier::{MAX_VALUES, Packing, PublicKey, Range};
 
 const MAX_CLASSES: usize = 1024;
@@ -67,7 +68,7 @@ impl Table {
 /// The public classes, features and bounds of a text classifier. Clones are cheap.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TextSchema {
-    classes: Arc<[String]>,
+    classes: Arc<Values>,
     features: TextFeatures,
     max_uploads: u64,
     max_count: u64,
@@ -83,7 +84,7 @@ impl TextSchema {
     pub fn new(classes: &[impl AsRef<str>], features: &TextFeatures, max_uploads: u64, max_count: u64) -> Result<Self> {
         Table::new(classes.len(), features.buckets())?;
         classes.iter().try_for_each(|class| names::expect("a class name", class.as_ref(), MAX_CLASS_BYTES))?;
-        let classes = names::sorted("class", classes)?;
+        let classes = Values::new(names::sorted("class", classes)?);
         let bounded = (1..=MAX_TOTAL).contains(&max_uploads.saturating_mul(max_count));
         ensure!(bounded, InvalidArgument, "the most uploads times the greatest count must be from 1 to 2⁴⁸");
         let schema =
@@ -94,6 +95,12 @@ impl TextSchema {
     /// The class names, sorted.
     pub fn classes(&self) -> &[String] {
         &self.classes
+    }
+
+    /// The place among [`Self::classes`] of a label in any of its [spellings](crate::value_key).
+    pub fn class_of(&self, label: &str) -> Result<usize> {
+        let found = self.classes.find(label).map_err(|cause| cause.within("a label"))?;
+        found.ok_or_else(|| error!(InvalidArgument, "a label is not one of the schema's classes"))
     }
 
     /// How documents become counts.
@@ -138,11 +145,6 @@ impl TextSchema {
     /// Slots that no sum of uploads can overflow.
     pub(super) fn packing(&self, key: &PublicKey) -> Result<Packing> {
         Packing::tightest(key, &self.counts_of(self.max_uploads)?)
-    }
-
-    pub(super) fn class_of(&self, label: &str) -> Result<usize> {
-        let found = self.classes.binary_search_by(|class| class.as_str().cmp(label));
-        found.map_err(|_| error!(InvalidArgument, "a label is not one of the schema's classes"))
     }
 
     pub(super) fn expect_features_of(&self, documents: &Documents) -> Result<()> {
