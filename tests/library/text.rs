@@ -1,6 +1,7 @@
 //! Text naive Bayes, from tokens to labels.
 
 use rand_core::Rng;
+use unicode_normalization::UnicodeNormalization;
 use veilfit::*;
 
 use crate::deployment::Deployment;
@@ -36,6 +37,24 @@ fn tokens_follow_the_rules() {
     assert_eq!(tokenise("用GPU算得快。好"), ["用", "gpu", "算", "算得", "得", "得快", "快", "好"]);
     assert_eq!(tokenise("ｹｰｷ 한국어 हिन्दी"), ["ケ", "ケー", "ー", "ーキ", "キ", "한국어", "हिन्दी"]);
     assert!(tokenise(" …🙂 ").is_empty());
+    assert_eq!(tokenise("ΟΔΟΣ ΣΟΦΟΣ. Σ ʕΣ"), ["οδος", "σοφος", "σ", "ʕς"]);
+    // A capital from Unicode 17, whose small letter is older.
+    assert_eq!(tokenise("a\u{a7d2}b a\u{a7d3}b"), ["a", "b", "a\u{a7d3}b"]);
+}
+
+/// The digest is that of release 0.1.0 built with Rust 1.91. If an update of the compiler, `regex` or
+/// `unicode-normalization` changes it, saved models would count other tokens: mend the tokeniser, not the digest.
+#[test]
+fn every_character_gives_the_tokens_that_it_always_did() {
+    let mut digest = blake3::Hasher::new();
+    // The planes between these are empty, and those above are for private use.
+    for c in ('\0'..='\u{3ffff}').chain('\u{e0000}'..='\u{e0fff}') {
+        let parts: String = c.nfd().collect();
+        // Its case, its effect on a sigma, its script, its order among accents, and its composition.
+        let tokens = tokenise(&format!("{c}Σ a{c}Σ aΣ{c} 一{c} a\u{301}{c}\u{316} {parts}"));
+        digest.update(tokens.join(" ").as_bytes()).update(b"\n");
+    }
+    assert_eq!(digest.finalize().to_string(), "83a6931391883f345da382942cb69ae1c22fbab11968a69c7c5d3dd3aed73333");
 }
 
 /// The scores of plain multinomial naive Bayes over the buckets seen.

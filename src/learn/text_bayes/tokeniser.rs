@@ -1,4 +1,7 @@
 //! Cuts text into tokens, in spaced and unspaced scripts alike. Not constant-time.
+//!
+//! A saved model is right only while tokens stay the same, so letters and case are held at Unicode 16, whatever
+//! the compiler and the regex crate know.
 
 use std::sync::LazyLock;
 
@@ -6,7 +9,7 @@ use regex::Regex;
 use unicode_normalization::UnicodeNormalization;
 use zeroize::Zeroizing;
 
-const WORD: &str = r"[\p{L}\p{M}\p{N}_]";
+const WORD: &str = r"[[\p{L}\p{M}\p{N}_]&&\p{Age=16.0}]";
 /// Scripts that put no spaces between words, and the Japanese long-vowel mark, which belongs to no script.
 const UNSPACED: &str = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー]";
 /// NFKC turns the 3 bytes of U+FDFA into 33.
@@ -15,6 +18,10 @@ const MAX_GROWTH: usize = 11;
 static SPACED_OR_UNSPACED_RUN: LazyLock<Regex> =
     LazyLock::new(|| pattern(&format!("[{WORD}--{UNSPACED}]+|[{WORD}&&{UNSPACED}]+")));
 static STARTS_UNSPACED: LazyLock<Regex> = LazyLock::new(|| pattern(&format!("^{UNSPACED}")));
+/// The standard library's lower case of these depends on its version of Unicode.
+static SIGMA_OR_NEWER: LazyLock<Regex> = LazyLock::new(|| pattern(r"[Σ\P{Age=16.0}]"));
+static CASED: LazyLock<Regex> = LazyLock::new(|| pattern(r"[\p{Cased}&&\p{Age=16.0}]"));
+static CASE_IGNORABLE: LazyLock<Regex> = LazyLock::new(|| pattern(r"[\p{Case_Ignorable}&&\p{Age=16.0}]"));
 
 fn pattern(pattern: &str) -> Regex {
     Regex::new(pattern).expect("the pattern is fixed")
@@ -22,7 +29,34 @@ fn pattern(pattern: &str) -> Regex {
 
 /// NFKC, then lower case.
 pub(super) fn normalise(text: &str) -> Zeroizing<String> {
-    Zeroizing::new(Zeroizing::new(text.nfkc().collect::<String>()).to_lowercase())
+    lower_case(&Zeroizing::new(text.nfkc().collect::<String>()))
+}
+
+/// As `str::to_lowercase` under Unicode 16.
+fn lower_case(text: &str) -> Zeroizing<String> {
+    if text.is_ascii() {
+        return Zeroizing::new(text.to_ascii_lowercase());
+    }
+    // No character grows by more than half, so the buffer never moves and leaves no copy.
+    let mut lower = Zeroizing::new(String::with_capacity(text.len() + text.len() / 2));
+    let mut done = 0;
+    for found in SIGMA_OR_NEWER.find_iter(text) {
+        lower.extend(text[done..found.start()].chars().flat_map(char::to_lowercase));
+        done = found.end();
+        lower.push_str(match found.as_str() {
+            "Σ" if meets_cased(text[..found.start()].chars().rev()) && !meets_cased(text[done..].chars()) => "ς",
+            "Σ" => "σ",
+            newer => newer,
+        });
+    }
+    lower.extend(text[done..].chars().flat_map(char::to_lowercase));
+    lower
+}
+
+/// Whether a word goes on in this direction, by Unicode's rule for a final sigma.
+fn meets_cased(mut characters: impl Iterator<Item = char>) -> bool {
+    let is_in = |class: &Regex, character: char| class.is_match(character.encode_utf8(&mut [0; 4]));
+    characters.find(|&character| !is_in(&CASE_IGNORABLE, character)).is_some_and(|next| is_in(&CASED, next))
 }
 
 /// Whether the text has at most `limit` bytes both before and after NFKC.
