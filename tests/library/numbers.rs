@@ -24,6 +24,24 @@ fn scales_that_pile_up_give_the_true_product_or_a_range_error() {
 }
 
 #[test]
+fn the_widest_plaintext_of_each_key_size_is_as_documented() {
+    for (bits, widest, digits) in [(2048, 2045, 615), (3072, 3069, 923), (4096, 4093, 1232)] {
+        let secret = fixture(bits);
+        let encrypt = |bound: &BigInt| {
+            let ends = strings([-bound, bound.clone()]);
+            secret.public_key().encrypt(&parse(&ends, &ends[0], &ends[1], 0))
+        };
+        let past = BigInt::from(1) << widest;
+        let greatest = &past - 1;
+        let decrypted = secret.decrypt(&encrypt(&greatest).unwrap()).unwrap();
+        assert_eq!(decrypted.to_strings(), strings([-&greatest, greatest.clone()]));
+        refused(encrypt(&past), ErrorKind::Range, &format!("key holds {widest}"));
+        assert_eq!(greatest.to_string().len(), digits + 1);
+        assert!(include_str!("../../docs/cryptosystem.md").contains(&format!("| {bits} | {widest} | {digits} |")));
+    }
+}
+
+#[test]
 fn signs_are_kept() {
     assert_eq!(decrypt(&encrypt(&[14], -50, 50).add(&encrypt(&[-50], -50, 50)).unwrap()), [-36]);
     assert_eq!(decrypt(&encrypt(&[-6], -9, 9).times(&plain(&[-7], -9, 9)).unwrap()), [42]);
