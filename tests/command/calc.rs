@@ -83,3 +83,17 @@ fn operands_must_fit_the_operation() {
     folder.refused("calc add --keys keys a.enc b.enc --out x --was-positive y", "ln only");
     folder.refused("calc add --keys keys a.enc numbers.txt --out x", "numbers.txt: expected a vector");
 }
+
+#[test]
+fn a_damaged_share_is_passed_over_if_the_others_are_enough() {
+    let folder = Folder::new();
+    folder.encrypt("a.enc", "6", "--max 9");
+    let multiply = "calc multiply --keys keys a.enc a.enc --out c.enc";
+    folder.write("keys/share-1.key", &folder.read("keys/share-1.key")[..500]);
+    let notes = folder.run(multiply).notes;
+    assert!(notes.starts_with("warning: keys/share-1.key") && notes.contains("damaged"), "{notes}");
+    assert_eq!(folder.decrypt("c.enc"), "36");
+
+    folder.write("keys/share-3.key", "");
+    folder.refused(multiply, "share-3.key: expected a key share, but this is not veilfit data; keys: it takes 2");
+}

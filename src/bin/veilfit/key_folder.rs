@@ -28,13 +28,21 @@ pub fn expect_no_key_in(folder: &Path) -> Result<()> {
     Ok(())
 }
 
-/// The shares that are in a folder, if they are enough to decrypt.
+/// The shares that are in a folder, if they are enough to decrypt. One that does not load is passed over.
 pub fn shares_in(io: &mut Io, folder: &Path) -> Result<Vec<KeyShare>> {
     let name = folder.display();
     folder.read_dir().with_context(|| name.to_string())?;
     let mut shares: Vec<KeyShare> = Vec::new();
+    let mut unusable = Vec::new();
     for path in (1..=MAX_HOLDERS).map(|index| folder.join(share_file(index))).filter(|path| path.exists()) {
-        let (share, file) = (io.load(&path, MAX_KEY_BYTES, KeyShare::from_bytes)?, path.display());
+        let share = match io.load(&path, MAX_KEY_BYTES, KeyShare::from_bytes) {
+            Ok(share) => share,
+            Err(cause) => {
+                unusable.push(format!("{cause:#}"));
+                continue;
+            }
+        };
+        let file = path.display();
         for earlier in &shares {
             let index = earlier.index();
             ensure!(earlier.public_key() == share.public_key(), "{file}: it is of another key than share {index}");
@@ -42,9 +50,16 @@ pub fn shares_in(io: &mut Io, folder: &Path) -> Result<Vec<KeyShare>> {
         }
         shares.push(share);
     }
-    let Some(threshold) = shares.first().map(KeyShare::threshold) else {
-        bail!("{name}: there is no key share in it, such as {}", share_file(1));
+    let shortage = match shares.first().map(KeyShare::threshold) {
+        None => format!("there is no key share in it, such as {}", share_file(1)),
+        Some(threshold) if shares.len() < threshold => {
+            format!("it takes {threshold} key shares, and there are only {}", shares.len())
+        }
+        Some(_) => {
+            unusable.into_iter().for_each(|cause| io.note(format!("warning: {cause}; it was not used")));
+            return Ok(shares);
+        }
     };
-    ensure!(shares.len() >= threshold, "{name}: it takes {threshold} key shares, and there are only {}", shares.len());
-    Ok(shares)
+    unusable.push(format!("{name}: {shortage}"));
+    bail!(unusable.join("; "))
 }
