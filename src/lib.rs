@@ -5,7 +5,7 @@
 //! such computation is a [`Task`], whose messages the host carries; [`LocalNetwork`] is a host for one process.
 //!
 //! The modules are layers. Each uses only those before it: `base`, `arith`, `paillier`, `link`, `shares`,
-//! `protocols`, `learn`, `ffi`.
+//! `protocols`, `learn`, `inspect`, `ffi`.
 
 #[cfg(not(all(target_endian = "little", target_pointer_width = "64")))]
 compile_error!("veilfit needs a 64-bit little-endian target");
@@ -17,6 +17,7 @@ extern crate self as veilfit;
 mod arith;
 mod base;
 mod ffi;
+mod inspect;
 mod learn;
 mod link;
 mod paillier;
@@ -24,7 +25,8 @@ mod protocols;
 mod shares;
 
 pub use arith::kernel_name;
-pub use base::{Error, ErrorKind, KeyId, Result, set_threads, threads};
+pub use base::{Error, ErrorKind, KeyId, Result, is_saved, set_threads, threads};
+pub use inspect::Facts;
 pub use learn::*;
 pub use link::*;
 pub use paillier::*;

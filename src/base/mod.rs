@@ -10,7 +10,7 @@ pub(crate) mod threads;
 pub use error::{Error, ErrorKind, Result};
 pub(crate) use error::{ensure, error};
 pub(crate) use random::Rng;
-pub use saved::KeyId;
+pub use saved::{KeyId, is_saved};
 pub use threads::{set_threads, threads};
 
 /// The margin, in bits, by which a statistical mask exceeds what it hides.

@@ -124,3 +124,29 @@ pub(crate) fn load_under<'a, T>(
         read(reader)
     })
 }
+
+/// Whether these bytes start as every saved object does. Four are enough to tell.
+pub fn is_saved(start: &[u8]) -> bool {
+    start.starts_with(MAGIC)
+}
+
+/// What the envelope says of an object.
+#[derive(Clone, Copy)]
+pub(crate) struct Frame {
+    pub kind: Kind,
+    pub version: u8,
+    pub key: KeyId,
+}
+
+/// Checks the envelope of an object of any kind, and leaves its body unread.
+pub(crate) fn frame(bytes: &[u8]) -> Result<Frame> {
+    let Some(&[code, version, ..]) = bytes.strip_prefix(MAGIC) else {
+        return Err(error!(Format, "this is not veilfit data"));
+    };
+    let kind = Kind::ALL.iter().find(|kind| kind.code == code);
+    let &kind = kind.ok_or_else(|| error!(Format, "this is damaged, or of a kind ({code}) from a later release"))?;
+    load(kind, bytes, |key, reader| {
+        reader.rest();
+        Ok(Frame { kind, version, key })
+    })
+}

@@ -198,6 +198,17 @@ impl Ciphertexts {
         saved::load_under(Kind::CIPHERTEXTS, key.id(), bytes, |reader| Self::read(key, reader))
     }
 
+    /// What the saved form tells without its key.
+    pub(crate) fn range_and_len(bytes: &[u8]) -> Result<(Range, usize)> {
+        saved::load(Kind::CIPHERTEXTS, bytes, |_, reader| {
+            let range = Range::read(reader)?;
+            let _slot_bits = reader.u64()?;
+            let len = reader.size(MAX_VALUES)?;
+            reader.rest();
+            Ok((range, len))
+        })
+    }
+
     /// This vector, refreshed if need be, ready to be written.
     pub(crate) fn to_show(&self) -> Result<Shown<'_>> {
         Ok(Shown { shape: &self.shape, halves: self.shown()? })

@@ -22,6 +22,7 @@ pub(crate) use combine::combine;
 pub(crate) use decimal::Decimal;
 pub use owner_key::{OwnerPublicKey, OwnerSecretKey};
 pub(crate) use packing::Packing;
+pub(crate) use phe::count_phe_numbers;
 pub(crate) use plaintexts::expect_vector_len;
 pub use plaintexts::{MAX_VALUES, Plaintexts};
 pub use public_key::{DEFAULT_KEY_BITS, PublicKey};

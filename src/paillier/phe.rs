@@ -192,6 +192,12 @@ impl Ciphertexts {
     }
 }
 
+/// How many encrypted numbers there are, if that is all that the text holds.
+pub(crate) fn count_phe_numbers(json: &[u8]) -> Option<usize> {
+    let mut numbers = serde_json::Deserializer::from_slice(json).into_iter::<Number>();
+    numbers.try_fold(0, |count, number| number.ok().map(|_| count + 1)).filter(|&count| count > 0)
+}
+
 fn read_number(key: &PublicKey, number: serde_json::Result<Number>) -> Result<(Nat, i32)> {
     let Number { v, e } =
         number.map_err(|cause| error!(Format, "this is not a python-paillier or javallier number: {cause}"))?;

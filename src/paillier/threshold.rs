@@ -182,6 +182,15 @@ impl Partial {
         })
     }
 
+    /// What the saved form tells without its key: the split, and the index of the share that made it.
+    pub(crate) fn holder(bytes: &[u8]) -> Result<(Split, usize)> {
+        saved::load(Kind::PARTIAL, bytes, |_, reader| {
+            let holder = Split::read(reader)?;
+            reader.rest();
+            Ok(holder)
+        })
+    }
+
     /// Loads the saved form of a partial decryption under `key`.
     pub fn from_bytes(key: &PublicKey, bytes: &[u8]) -> Result<Self> {
         saved::load_under(Kind::PARTIAL, key.id(), bytes, |reader| {

@@ -4,6 +4,7 @@
 mod calc;
 mod everyday;
 mod federated;
+mod inspect;
 mod itemsets;
 mod keys;
 mod knn;

@@ -75,3 +75,29 @@ fn input_past_a_limit_is_refused() {
     folder.write("names.json", format!(r#"{{"classes": [{}""]}}"#, r#""a","#.repeat(1 << 16)));
     folder.refused_in_1_gb(&text("--schema names.json"), "65537 names are more than any schema may list");
 }
+
+#[test]
+fn a_file_larger_than_memory_is_one_error_line() {
+    let folder = Folder::new();
+    folder.encrypt("a.enc", "1", "--max 9");
+    let fill = |name: &str, start: &str, len: u64| {
+        folder.write(name, start);
+        File::options().write(true).open(folder.path(name)).unwrap().set_len(len).unwrap();
+    };
+    fill("zeros", "", 2_000_000_000);
+    for command in [
+        "partial --share keys/share-1.key zeros --out x",
+        "combine --key keys/public.key zeros a.enc",
+        "combine --key keys/public.key a.enc zeros",
+        "decrypt --key keys/secret.key zeros",
+        "calc add --keys keys a.enc zeros --out x",
+        "export --key keys/public.key zeros --out x",
+        "inspect zeros",
+    ] {
+        folder.refused_in_1_gb(command, "not veilfit data");
+    }
+    folder.refused_in_1_gb("partial --share zeros a.enc --out x", "zeros: the file is over the limit of 1 MiB");
+    fill("large.enc", "VFIT", 2_000_000_000);
+    folder.refused_in_1_gb("partial --share keys/share-1.key large.enc --out x", "out of memory");
+    folder.refused_in_1_gb("import --key keys/public.key --max 1 zeros --out x", "out of memory");
+}

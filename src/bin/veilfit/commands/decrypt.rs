@@ -51,9 +51,9 @@ impl Combine {
         let vector = io.vector(&self.vector, &key)?;
         let (mut partials, mut unusable) = (Vec::new(), Vec::new());
         for path in &self.partials {
-            match veilfit::Partial::from_bytes(&key, &io.read(path, MAX_VECTOR_BYTES)?) {
+            match io.load(path, MAX_VECTOR_BYTES, |bytes| veilfit::Partial::from_bytes(&key, bytes)) {
                 Ok(partial) => partials.push((path, partial)),
-                Err(error) => unusable.push(format!("{}: {error}", path.display())),
+                Err(cause) => unusable.push(format!("{cause:#}")),
             }
         }
         let _spinner = Progress::new(&title("Combining", &vector));

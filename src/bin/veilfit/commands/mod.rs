@@ -4,6 +4,7 @@ mod calc;
 mod decrypt;
 mod encrypt;
 mod federated;
+mod inspect;
 mod itemsets;
 mod keygen;
 mod knn;
@@ -41,6 +42,7 @@ commands! {
     decrypt::Partial,
     decrypt::Combine,
     decrypt::Decrypt,
+    inspect::Inspect,
     phe::ImportKey,
     phe::ExportKey,
     phe::Import,

@@ -1,5 +1,6 @@
 //! All that a subcommand takes from and gives to the outside. Results wait here until it has succeeded.
 
+mod memory;
 mod output;
 
 use std::fs::File;
@@ -7,12 +8,14 @@ use std::io::{BufWriter, ErrorKind, Read, Write, stderr, stdout};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use veilfit::{Ciphertexts, PublicKey};
+use veilfit::{Ciphertexts, PublicKey, is_saved};
 use zeroize::Zeroizing;
 
 pub use output::{Access, Output};
 
 const MIB: u64 = 1 << 20;
+/// What is read of a file to see whether it is of the expected kind.
+const START_BYTES: usize = 4096;
 /// Far above any key.
 pub const MAX_KEY_BYTES: u64 = MIB;
 /// The most numbers that `encrypt` takes.
@@ -32,17 +35,22 @@ pub struct Io {
 impl Io {
     /// The bytes of a file or pipe, if there are at most `limit`.
     pub fn read(&mut self, path: &Path, limit: u64) -> Result<Zeroizing<Vec<u8>>> {
+        self.read_if(path, limit, |_| true)
+    }
+
+    /// The same, but only its start unless that is `promising`. A large file of another kind then costs nothing.
+    pub fn read_if(&mut self, path: &Path, limit: u64, promising: fn(&[u8]) -> bool) -> Result<Zeroizing<Vec<u8>>> {
         // A pipe has no path, and no output could take its place.
         if let Ok(real) = path.canonicalize() {
             ensure!(!self.outputs.contains(&real), "{}: an input is never overwritten", path.display());
             self.inputs.push(real);
         }
-        read_at_most(path, limit).with_context(|| path.display().to_string())
+        read_at_most(path, limit, promising).with_context(|| path.display().to_string())
     }
 
     /// An object that the library saved.
     pub fn load<T>(&mut self, path: &Path, limit: u64, load: impl FnOnce(&[u8]) -> veilfit::Result<T>) -> Result<T> {
-        load(&self.read(path, limit)?).with_context(|| path.display().to_string())
+        load(&self.read_if(path, limit, is_saved)?).with_context(|| path.display().to_string())
     }
 
     pub fn vector(&mut self, path: &Path, key: &PublicKey) -> Result<Ciphertexts> {
@@ -88,14 +96,20 @@ impl Io {
     }
 }
 
-fn read_at_most(path: &Path, limit: u64) -> Result<Zeroizing<Vec<u8>>> {
+fn read_at_most(path: &Path, limit: u64, promising: fn(&[u8]) -> bool) -> Result<Zeroizing<Vec<u8>>> {
     let file = File::open(path)?;
     let within = |len: u64| {
         ensure!(len <= limit, "the file is over the limit of {} MiB for its kind", limit / MIB);
         Ok(len as usize)
     };
-    let mut bytes = Zeroizing::new(Vec::with_capacity(within(file.metadata()?.len())?));
-    within(file.take(limit + 1).read_to_end(&mut bytes)? as u64)?;
+    let len = within(file.metadata()?.len())?;
+    let mut start = Zeroizing::new(Vec::with_capacity(START_BYTES));
+    (&file).take(START_BYTES as u64).read_to_end(&mut start)?;
+    if !promising(&start) {
+        return Ok(start);
+    }
+    let mut bytes = Zeroizing::new(Vec::with_capacity(len));
+    within(start.chain(file).take(limit + 1).read_to_end(&mut bytes)? as u64)?;
     Ok(bytes)
 }
 
@@ -104,9 +118,14 @@ pub fn is_unprintable(character: char) -> bool {
     character.is_control() || matches!(character, '\u{2028}' | '\u{2029}')
 }
 
-/// Writes one line to standard error, whatever a file's name or contents have put in it.
-pub fn say(message: &str) {
+/// Text that stays one line, whatever a file's name or contents have put in it.
+pub fn printable(text: &str) -> String {
     let shown = |c: char| if is_unprintable(c) { c.escape_default().to_string() } else { c.to_string() };
+    text.chars().map(shown).collect()
+}
+
+/// Writes one line to standard error.
+pub fn say(message: &str) {
     // There is nowhere left to report a failure to.
-    _ = writeln!(stderr(), "{}", message.chars().map(shown).collect::<String>());
+    _ = writeln!(stderr(), "{}", printable(message));
 }

@@ -84,7 +84,7 @@ fn holds_key(path: &Path) -> Result<bool> {
     if path.metadata()?.len() > MAX_KEY_BYTES {
         return Ok(false);
     }
-    let bytes = &read_at_most(path, MAX_KEY_BYTES)?;
+    let bytes = &read_at_most(path, MAX_KEY_BYTES, |_| true)?;
     Ok(PublicKey::from_bytes(bytes).is_ok()
         || SecretKey::from_bytes(bytes).is_ok()
         || SecretKey::from_phe(bytes).is_ok()
