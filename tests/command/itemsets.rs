@@ -74,7 +74,7 @@ fn doubtful_files_get_a_message_and_an_option_settles_them() {
 
     folder.write("slips.csv", format!("first,second\n{BASKETS}Bread\n"));
     let notes = folder.run("itemsets --keys keys --min-support 9 --train slips.csv").notes;
-    assert!(notes.contains("give --header") && notes.contains("\"Bread\" and \"bread\" look alike"), "{notes}");
+    assert!(notes.contains("give --header") && notes.contains(r#"["bread", "Bread"] count as one item"#), "{notes}");
 }
 
 #[test]
@@ -84,7 +84,7 @@ fn a_stated_schema_and_the_limits_hold() {
     folder.write("few.json", r#"{"items": ["whole milk", "café", "bread"]}"#);
     assert_eq!(folder.run(&format!("{command} --min-support 2 --schema all.json")).lines, FREQUENT);
     for (options, cause) in [
-        ("--min-support 2 --schema few.json", "a.csv, line 4: the item \"jam\" is not in the schema"),
+        ("--min-support 2 --schema few.json", "a.csv, line 4, \"jam\": an item is not in the schema"),
         ("--min-support 1 --max-candidates 9 --stats stats.json", "raise the minimum support"),
         ("--min-support 0", "1 or more"),
         ("--min-support 2.5", "at most 1"),
@@ -93,4 +93,23 @@ fn a_stated_schema_and_the_limits_hold() {
     ] {
         folder.refused(&format!("{command} {options}"), cause);
     }
+}
+
+#[test]
+fn an_item_is_one_in_all_spellings_unless_the_schema_lists_each() {
+    let folder = folder_with("a.csv", "1,Rye Bread\n1\n2,Rye Bread\n");
+    folder.write("b.csv", "1.0,rye\u{a0}bread\n2.0\n");
+    let command = "itemsets --keys keys --train b.csv a.csv --min-support 2";
+    assert_eq!(folder.run(command).lines, ["3\t1", "2\t2", "3\tRye Bread", "2\t1\tRye Bread"]);
+    folder.write("each.json", r#"{"items": ["1", "1.0", "2", "RYE BREAD"]}"#);
+    assert_eq!(folder.run(&format!("{command} --schema each.json")).lines, ["2\t1", "2\t2", "3\tRYE BREAD"]);
+}
+
+#[test]
+fn files_past_a_limit_get_one_error_line() {
+    let folder = folder_with("items.csv", String::from_iter((0..70_000).map(|item| format!("{item}\n"))));
+    let command = |file: &str| format!("itemsets --keys keys --min-support 2 --train {file}");
+    folder.refused_in_1_gb(&command("items.csv"), "line 65537: the file's items are over the limit of 65536");
+    std::fs::File::create(folder.path("zeros.csv")).unwrap().set_len(2_000_000_000).unwrap();
+    folder.refused_in_1_gb(&command("zeros.csv"), "zeros.csv");
 }

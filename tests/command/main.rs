@@ -8,6 +8,7 @@ mod inspect;
 mod itemsets;
 mod keys;
 mod knn;
+mod layouts;
 mod logistic;
 mod outputs;
 mod support;

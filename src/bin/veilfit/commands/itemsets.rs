@@ -1,29 +1,29 @@
 //! Frequent itemsets: owners upload baskets, the store and the nodes mine them, and a recipient learns the supports.
 
-use std::collections::BTreeSet;
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
 use serde::Deserialize;
 use veilfit::{
-    BasketCollection, BasketSchema, Baskets, DEFAULT_MAX_CANDIDATES, MAX_CANDIDATES, MinSupport, Mining, Rule,
+    BasketCollection, BasketSchema, DEFAULT_MAX_CANDIDATES, MAX_CANDIDATES, MinSupport, Mining, Rule, value_key,
 };
 
 use crate::deployment::{Deployment, Keys, STORE};
 use crate::input::{self, BasketFile, BasketFormat, item_name};
 use crate::io::Io;
-use crate::labels::lookalikes;
 use crate::network::Running;
 use crate::progress::Progress;
 
 const SUBJECT: &str = "the only run";
-const MAX_WARNINGS: usize = 10;
+const MAX_NOTES: usize = 10;
 
 /// Mine encrypted baskets, and print the support and the items of each frequent itemset
 #[derive(Args)]
 pub struct Itemsets {
-    /// Files with one basket a line, one file for each owner
+    /// Files of baskets, one for each owner
     #[arg(long, value_name = "FILE", required = true, num_args = 1..)]
     train: Vec<PathBuf>,
     /// How many baskets must hold an itemset: a count such as 50, or a part of all such as 0.02 or 2%
@@ -80,17 +80,18 @@ impl Itemsets {
             Some(path) => stated_schema(io, path)?,
             None => derived_schema(io, &files)?,
         };
-        let holdings = files.into_iter().map(|file| Ok((baskets(&file, &schema)?, file.name().to_owned())));
-        let holdings = holdings.collect::<Result<Vec<_>>>()?;
-        let (count, most) = (holdings.iter().map(|(baskets, _)| baskets.len()).sum(), schema.max_baskets());
+        let count = files.iter().map(BasketFile::len).sum();
+        let most = schema.max_baskets();
         ensure!(count <= most, "the files have {count} baskets, and with these items there can be at most {most}");
+        let holdings = files.into_iter().map(|file| Ok((file.name().to_owned(), file.under(&schema)?)));
+        let holdings = holdings.collect::<Result<Vec<_>>>()?;
 
         let Deployment { key, roster, store, mut owners } =
             Deployment::new(&mut network, self.keys.shares(io)?, holdings.len() + 1)?;
         let recipient = owners.pop().expect("there is one owner more than there are holdings");
 
         let (mut collection, mut lengths) = (BasketCollection::new(&key, &schema), Vec::new());
-        for (owner, (baskets, file)) in owners.into_iter().zip(holdings) {
+        for (owner, (file, baskets)) in owners.into_iter().zip(holdings) {
             let title = format!("Encrypting the baskets of {}", owner.name());
             let upload = Progress::during(&title, || owner.basket_upload("1", &baskets));
             let upload = upload.with_context(|| file.clone())?;
@@ -123,53 +124,35 @@ impl Itemsets {
     }
 }
 
-fn baskets(file: &BasketFile, schema: &BasketSchema) -> Result<Baskets> {
-    let mut baskets = Baskets::new(schema);
-    file.each(|items| {
-        baskets.push(&items).map_err(|error| match error.index() {
-            Some(index) => anyhow!("the item {:?} is not in the schema", items[index]),
-            None => error.into(),
-        })
-    })?;
-    Ok(baskets)
-}
-
 fn stated_schema(io: &mut Io, path: &Path) -> Result<BasketSchema> {
     let SchemaFile { items } = input::schema_of_names(io, path)?;
     let items: Vec<_> = items.iter().map(|item| item_name(item)).collect();
     BasketSchema::new(&items).with_context(|| path.display().to_string())
 }
 
-/// The items that occur. What looks like a slip in the files is remarked on, and taken as it is.
+/// The items that occur. Of an item's spellings it takes the shortest, and of those the commonest.
 fn derived_schema(io: &mut Io, files: &[BasketFile]) -> Result<BasketSchema> {
-    let mut known = BTreeSet::new();
-    for file in files {
-        let (mut first, mut recurs, mut count) = (Vec::new(), false, 0);
-        file.each(|items| {
-            for item in &items {
-                // A schema of one item checks its name where the line is still known.
-                if known.insert(item.clone()) {
-                    BasketSchema::new(&[item])?;
-                }
-            }
-            recurs |= items.iter().any(|item| first.binary_search(item).is_ok());
-            if count == 0 {
-                first = items;
-                first.sort();
-            }
-            count += 1;
-            Ok(())
-        })?;
-        if count > 5 && !recurs {
-            let name = file.name();
-            io.note(format!("{name}: the first basket shares no item with another; if it is a header, give --header"));
+    let mut spellings: BTreeMap<String, BTreeMap<&str, usize>> = BTreeMap::new();
+    for item in files.iter().flat_map(BasketFile::items) {
+        *spellings.entry(value_key(&item.name)).or_default().entry(&item.name).or_default() += item.count;
+    }
+    let mut items = Vec::new();
+    let mut notes = Vec::new();
+    for counts in spellings.values() {
+        let mut names: Vec<_> = counts.keys().copied().collect();
+        names.sort_by_key(|name| (name.len(), Reverse(counts[name])));
+        items.push(names[0]);
+        if names.len() > 1 {
+            notes.push(format!(
+                "The spellings {names:?} count as one item. A --schema that lists each keeps them apart."
+            ));
         }
     }
-    let schema = BasketSchema::new(&Vec::from_iter(known)).context("the items in the files")?;
-    let items = schema.items();
-    for (one, other) in lookalikes(items).take(MAX_WARNINGS) {
-        io.note(format!("warning: the items {one:?} and {other:?} look alike, but are counted apart"));
+    if notes.len() > MAX_NOTES {
+        notes[MAX_NOTES] = format!("{} more items have several spellings.", notes.len() - MAX_NOTES);
     }
+    notes.into_iter().take(MAX_NOTES + 1).for_each(|note| io.note(note));
+    let schema = BasketSchema::new(&items).context("the items in the files")?;
     io.note(format!("Derived a public schema from the files: {} items. --schema states one.", items.len()));
     Ok(schema)
 }

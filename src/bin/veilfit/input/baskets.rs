@@ -1,13 +1,20 @@
-//! Files with one basket a line. No header tells what separates the items, so the whole file must.
+//! Files of baskets, in three layouts. A file may have no header to tell what separates its cells, so all of it must.
+
+mod columns;
+mod doubt;
+mod file;
+mod header;
+mod pairs;
 
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::{Args, ValueEnum};
 
 use super::split::Splitter;
 use super::{Cell, Reading, Table, composed};
-use crate::io::{Io, is_unprintable};
+use crate::io::Io;
+pub use file::BasketFile;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Separator {
@@ -68,73 +75,152 @@ impl Separator {
     }
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Layout {
+    /// One basket a line
+    Baskets,
+    /// A header of items, then a row of 0 and 1, true and false, or counts for each basket
+    Columns,
+    /// A header, then a row for each basket id and item, in any order
+    Pairs,
+}
+
 #[derive(Args)]
 pub struct BasketFormat {
-    /// What separates items [default: space in .dat, and otherwise what the file shows]
+    /// How the files hold their baskets [default: baskets, and a file that looks like another is refused]
+    #[arg(long)]
+    layout: Option<Layout>,
+    /// The column of basket ids, in the layouts pairs and columns
+    #[arg(long, value_name = "NAME")]
+    basket: Option<String>,
+    /// The column of items, in the layout pairs
+    #[arg(long, value_name = "NAME")]
+    item: Option<String>,
+    /// Columns that are no items, in the layout columns
+    #[arg(long, value_name = "COLUMN,...", value_delimiter = ',')]
+    ignore: Vec<String>,
+    /// What separates cells [default: space in .dat, and otherwise what the file shows]
     #[arg(long, value_name = "MARK")]
     separator: Option<Separator>,
-    /// Leave out the first row of each file
+    /// Leave out the first row of each file of one basket a line
     #[arg(long)]
     header: bool,
     #[command(flatten)]
     reading: Reading,
 }
 
-pub struct BasketFile {
-    table: Table,
-    separator: Separator,
-    /// The rows above the first basket.
-    skipped: usize,
+/// A row that is not empty. A word such as NA has become an empty cell.
+struct Row {
+    /// The file and the line.
+    line: String,
+    cells: Vec<String>,
+}
+
+impl Row {
+    fn filled(&self) -> usize {
+        self.cells.iter().filter(|cell| !cell.is_empty()).count()
+    }
+
+    fn ends_filled(&self) -> bool {
+        self.cells.last().is_some_and(|cell| !cell.is_empty())
+    }
 }
 
 impl BasketFormat {
     pub fn read(&self, io: &mut Io, path: &Path) -> Result<BasketFile> {
-        let (text, name) = (self.reading.text(io, path)?, path.display());
+        let layout = self.layout.unwrap_or(Layout::Baskets);
+        ensure!(self.basket.is_none() || layout != Layout::Baskets, "--basket goes with --layout pairs or columns");
+        ensure!(self.item.is_none() || layout == Layout::Pairs, "--item goes with --layout pairs");
+        ensure!(self.ignore.is_empty() || layout == Layout::Columns, "--ignore goes with --layout columns");
+
+        let name = path.display();
+        let text = self.reading.text(io, path)?;
         // Spreadsheets take a first line such as sep=; as a hint.
         let first_line = text.split(['\r', '\n']).next();
         let hint = Separator::MARKS.into_iter().find(|mark| first_line == Some(&format!("sep={}", mark.character())));
-        let separator = self.separator.or(hint).map_or_else(|| Separator::of(path, &text), Ok);
-        let separator = separator.map_err(|doubt| anyhow::anyhow!("{name}, {doubt:#}"))?;
+        let separator = self.separator.or(hint).map_or_else(|| self.shown_separator(path, &text), Ok);
+        let separator = separator.map_err(|doubt| anyhow!("{name}, {doubt:#}"))?;
         let table = Table::without_header(path, text, &self.reading, Some(separator.character()))?;
-        let file = BasketFile { table, separator, skipped: usize::from(hint.is_some()) + usize::from(self.header) };
-        ensure!(file.table.rows().len() > file.skipped, "{name}: the file has no baskets");
+        let mut missing = None;
+        let rows = table.rows().skip(usize::from(hint.is_some())).map(|cells| Ok(row(cells, separator, &mut missing)));
 
-        let is_flag = |cell: Cell| ["", "0", "1", "true", "false"].contains(&&*cell.text().to_lowercase());
-        let has_names = file.table.rows().take(1).flatten().any(|cell| !is_flag(cell));
-        let is_wide = file.table.rows().nth(1).is_some_and(|row| row.len() > 2);
-        let is_grid = has_names && is_wide && file.table.rows().skip(1).flatten().all(is_flag);
-        ensure!(!is_grid, "{name}: this is a table with a column for each item; write each basket's items on a line");
-        if let Some(cell) = file.table.rows().flatten().find(|cell| cell.is_missing() && !cell.text().is_empty()) {
-            io.note(format!("{}: {:?} stands for no item; --missing= makes it one", cell.line(), cell.text()));
+        let mut file = BasketFile::new(name.to_string())?;
+        match layout {
+            Layout::Baskets => self.read_lines(io, &mut file, rows)?,
+            Layout::Columns => {
+                columns::read(io, &mut file, rows, &Vec::from_iter(self.ignore.iter().chain(&self.basket)))?
+            }
+            Layout::Pairs => pairs::read(io, &mut file, rows, self.basket.as_deref(), self.item.as_deref())?,
         }
+        ensure!(file.len() > 0, "{name}: the file has no baskets");
+        missing.into_iter().for_each(|note| io.note(note));
         Ok(file)
     }
-}
 
-impl BasketFile {
-    pub fn name(&self) -> &str {
-        self.table.file()
+    /// Where the whole text leaves a doubt, a table's header can settle it.
+    fn shown_separator(&self, path: &Path, text: &str) -> Result<Separator> {
+        let header = text.split(['\r', '\n']).find(|line| line.contains(Separator::MARKS.map(Separator::character)));
+        Separator::of(path, text).or_else(|doubt| match (self.layout, header) {
+            (Some(Layout::Columns | Layout::Pairs), Some(header)) => Separator::of(path, header).map_err(|_| doubt),
+            (None, _) => bail!("{doubt:#}, or --layout if the file is a table"),
+            _ => Err(doubt),
+        })
     }
 
-    /// Gives `take` each basket's items. An error gets the basket's place.
-    pub fn each(&self, mut take: impl FnMut(Vec<String>) -> Result<()>) -> Result<()> {
-        for row in self.table.rows().skip(self.skipped) {
-            let cells: Vec<_> = row.collect();
-            let texts: Vec<_> = cells.iter().filter(|cell| !cell.is_missing()).map(|cell| cell.text()).collect();
-            let words = texts.iter().flat_map(|text| text.split(|c| c == '\t' && self.separator == Separator::Space));
-            let items: Vec<_> = words.map(item_name).filter(|item| !item.is_empty()).collect();
-            let checked = || {
-                let printable = !items.iter().any(|item| item.contains(is_unprintable));
-                ensure!(printable, "an item cannot hold a line break, a tab or another control character");
-                take(items)
-            };
-            checked().with_context(|| cells[0].line())?;
+    fn read_lines(
+        &self,
+        io: &mut Io,
+        file: &mut BasketFile,
+        mut rows: impl Iterator<Item = Result<Row>>,
+    ) -> Result<()> {
+        let name = file.name().to_owned();
+        let mut sample = Vec::new();
+        let mut cells = 0;
+        while cells < doubt::SAMPLE_CELLS
+            && let Some(row) = rows.next().transpose()?
+        {
+            cells += row.cells.len();
+            sample.push(row);
+        }
+        ensure!(
+            self.layout.is_some() || !doubt::could_be_table(&sample),
+            "{name}: this looks like a table; give --layout columns if it has a column for each item, --layout pairs \
+             if it has a row for each basket id and item, or --layout baskets if it has one basket a line"
+        );
+        for row in sample.into_iter().map(Ok).chain(rows).skip(usize::from(self.header)) {
+            let Row { line, cells } = row?;
+            let basket = file.start_basket()?;
+            cells.iter().try_for_each(|cell| file.put(basket, cell, &line))?;
+        }
+        if file.len() > 5 && file.starts_apart() {
+            io.note(format!("{name}: the first basket shares no item with another; if it is a header, give --header"));
         }
         Ok(())
     }
 }
 
-/// An item from a file or a schema, in the form in which it is compared and printed.
+/// `missing` gets a note on the first word that stands for an empty cell.
+fn row<'t>(cells: impl Iterator<Item = Cell<'t>>, separator: Separator, missing: &mut Option<String>) -> Row {
+    let mut row = Row { line: String::new(), cells: Vec::new() };
+    for cell in cells {
+        if row.line.is_empty() {
+            row.line = cell.line();
+        }
+        let text = cell.text();
+        if cell.is_missing() && !text.is_empty() {
+            missing
+                .get_or_insert_with(|| format!("{}: {text:?} stands for no item; --missing= makes it one", row.line));
+            row.cells.push(String::new());
+        } else if separator == Separator::Space {
+            row.cells.extend(text.split('\t').map(str::trim).filter(|word| !word.is_empty()).map(str::to_owned));
+        } else {
+            row.cells.push(text.into_owned());
+        }
+    }
+    row
+}
+
+/// An item from a file or a schema, in the form in which it is printed.
 pub fn item_name(text: &str) -> String {
     composed(&text.trim().replace(['\u{a0}', '\u{202f}'], " "))
 }
