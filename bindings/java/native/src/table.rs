@@ -2,7 +2,7 @@
 
 use veilfit::*;
 
-use crate::bridge::{Failure, IntoObject, JNIEnv, JObject, Object};
+use crate::bridge::{Env, Failure, IntoObject, JObject, Object};
 
 handles!(Column, TableSchema);
 handles!(mut Rows);
@@ -72,7 +72,7 @@ impl Object for Cell {
 }
 
 impl IntoObject for Cell {
-    fn into_object<'local>(self, env: &mut JNIEnv<'local>) -> crate::bridge::Result<JObject<'local>> {
+    fn into_object<'local>(self, env: &mut Env<'local>) -> crate::bridge::Result<JObject<'local>> {
         match self {
             Self::Empty => construct!(env, "Cell$Empty"),
             Self::Number(steps) => construct!(env, "Cell$Number", steps),

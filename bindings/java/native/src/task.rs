@@ -3,8 +3,9 @@
 use std::any::TypeId;
 use std::convert::Infallible;
 
-use jni::JNIEnv;
 use jni::objects::JObject;
+use jni::refs::Global;
+use jni::{Env, jni_sig, jni_str};
 use veilfit::{ErrorKind, Event, Fate, LocalNetwork, Observed, Traffic};
 
 use crate::bridge::{Failure, FromObject, IntoObject, Object, Result};
@@ -18,7 +19,7 @@ struct Task {
 
 /// Any value, as a `java.lang.Object`.
 struct Erased(Box<Conversion>);
-type Conversion = dyn for<'local> FnOnce(&mut JNIEnv<'local>) -> Result<JObject<'local>> + Send;
+type Conversion = dyn for<'local> FnOnce(&mut Env<'local>) -> Result<JObject<'local>> + Send;
 
 handles!(mut Task, LocalNetwork);
 record!(Traffic as "LocalNetwork$Traffic", |it| it.bytes, it.messages, it.flights);
@@ -37,11 +38,13 @@ natives! {
         fn removeServer(this: Mut<LocalNetwork>; name: String) = this.try_lock()?.remove_server(&name);
         fn traffic(this: Mut<LocalNetwork>) -> Traffic = this.try_lock()?.traffic();
         fn run(this: Mut<LocalNetwork>; name: String, task: Mut<Task>) -> Erased = {
-            let (mut network, task) = (this.try_lock()?, task.try_lock()?.take()?);
+            let mut network = this.try_lock()?;
+            let task = task.try_lock()?.take()?;
             network.run(&name, task, |_| ())?
         };
         fn runObserved[env](this: Mut<LocalNetwork>; name: String, task: Mut<Task>, observer: Observer) -> Erased = {
-            let (mut network, task) = (this.try_lock()?, task.try_lock()?.take()?);
+            let mut network = this.try_lock()?;
+            let task = task.try_lock()?.take()?;
             observer.watch(env, |observe| network.run(&name, task, observe))??
         };
     }
@@ -72,7 +75,7 @@ impl<T> Object for veilfit::Task<T> {
 }
 
 impl<T: IntoObject + Send + 'static> IntoObject for veilfit::Task<T> {
-    fn into_object<'local>(self, env: &mut JNIEnv<'local>) -> Result<JObject<'local>> {
+    fn into_object<'local>(self, env: &mut Env<'local>) -> Result<JObject<'local>> {
         let inner = Some(self.map(|result| Erased(Box::new(|env| result.into_object(env)))));
         Task { inner, has_result: TypeId::of::<T>() != TypeId::of::<Infallible>() }.into_object(env)
     }
@@ -85,7 +88,7 @@ impl Object for Erased {
 }
 
 impl IntoObject for Erased {
-    fn into_object<'local>(self, env: &mut JNIEnv<'local>) -> Result<JObject<'local>> {
+    fn into_object<'local>(self, env: &mut Env<'local>) -> Result<JObject<'local>> {
         self.0(env)
     }
 }
@@ -97,7 +100,7 @@ impl Object for Infallible {
 }
 
 impl IntoObject for Infallible {
-    fn into_object<'local>(self, _: &mut JNIEnv<'local>) -> Result<JObject<'local>> {
+    fn into_object<'local>(self, _: &mut Env<'local>) -> Result<JObject<'local>> {
         match self {}
     }
 }
@@ -109,7 +112,7 @@ impl Object for Event<Erased> {
 }
 
 impl IntoObject for Event<Erased> {
-    fn into_object<'local>(self, env: &mut JNIEnv<'local>) -> Result<JObject<'local>> {
+    fn into_object<'local>(self, env: &mut Env<'local>) -> Result<JObject<'local>> {
         match self {
             Self::Send { peer, bytes } => construct!(env, "Event$Send", peer, bytes),
             Self::Progress { step, done, total } => construct!(env, "Event$Progress", step, done, total),
@@ -122,7 +125,7 @@ impl IntoObject for Event<Erased> {
 }
 
 /// A `LocalNetwork.Observer`.
-struct Observer(jni::objects::GlobalRef);
+struct Observer(Global<JObject<'static>>);
 
 /// In the order of the Java enum.
 const FATES: [Fate; 4] = [Fate::Deliver, Fate::Drop, Fate::Repeat, Fate::Crash];
@@ -134,14 +137,14 @@ impl Object for Observer {
 }
 
 impl FromObject for Observer {
-    fn from_object(env: &mut JNIEnv, observer: &JObject) -> Result<Self> {
+    fn from_object(env: &mut Env, observer: &JObject) -> Result<Self> {
         Ok(Self(env.new_global_ref(observer)?))
     }
 }
 
 impl Observer {
     /// Once the observer has thrown, Java is not called again and every message is lost, which ends the run.
-    fn watch<T>(&self, env: &mut JNIEnv, run: impl FnOnce(&mut dyn FnMut(Observed)) -> T) -> Result<T> {
+    fn watch<T>(&self, env: &mut Env, run: impl FnOnce(&mut dyn FnMut(Observed)) -> T) -> Result<T> {
         let mut status = Ok(());
         let outcome = run(&mut |mut observed| {
             if status.is_ok() {
@@ -154,25 +157,29 @@ impl Observer {
         status.map(|()| outcome)
     }
 
-    fn tell(&self, env: &mut JNIEnv, observed: &mut Observed) -> Result<()> {
+    fn tell(&self, env: &mut Env, observed: &mut Observed) -> Result<()> {
         let (at, event) = match observed {
             &mut Observed::Progress { at, step, done, total } => (at, Event::<Erased>::Progress { step, done, total }),
             &mut Observed::Fault { at, error } => (at, Event::Fault(error.clone())),
             Observed::Message { from, to, bytes, fate } => {
-                let (from, to, array) = (from.into_object(env)?, to.into_object(env)?, bytes.clone().into_object(env)?);
-                let signature = "(Ljava/lang/String;Ljava/lang/String;[B)Lveilfit/LocalNetwork$Fate;";
+                let from = from.into_object(env)?;
+                let to = to.into_object(env)?;
+                let array = bytes.clone().into_object(env)?;
+                let signature = jni_sig!("(Ljava/lang/String;Ljava/lang/String;[B)Lveilfit/LocalNetwork$Fate;");
                 let arguments = [(&from).into(), (&to).into(), (&array).into()];
-                let chosen = env.call_method(&self.0, "message", signature, &arguments)?.l()?;
+                let chosen = env.call_method(&self.0, jni_str!("message"), signature, &arguments)?.l()?;
                 if chosen.is_null() {
                     return Err(Failure::null("the message's fate"));
                 }
-                **fate = FATES[env.call_method(chosen, "ordinal", "()I", &[])?.i()? as usize];
+                **fate = FATES[env.call_method(chosen, jni_str!("ordinal"), jni_sig!("()I"), &[])?.i()? as usize];
                 **bytes = Vec::from_object(env, &array)?;
                 return Ok(());
             }
         };
-        let (at, event) = (at.into_object(env)?, event.into_object(env)?);
-        env.call_method(&self.0, "notice", "(Ljava/lang/String;Lveilfit/Event;)V", &[(&at).into(), (&event).into()])?;
+        let at = at.into_object(env)?;
+        let event = event.into_object(env)?;
+        let signature = jni_sig!("(Ljava/lang/String;Lveilfit/Event;)V");
+        env.call_method(&self.0, jni_str!("notice"), signature, &[(&at).into(), (&event).into()])?;
         Ok(())
     }
 }

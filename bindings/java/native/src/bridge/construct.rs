@@ -2,8 +2,11 @@
 
 use std::sync::RwLock;
 
-use jni::JNIEnv;
-use jni::objects::{JClass, JMethodID, JObject, JValueOwned, WeakRef};
+use jni::objects::{JClass, JMethodID, JObject};
+use jni::refs::Weak;
+use jni::signature::RuntimeMethodSignature;
+use jni::strings::JNIString;
+use jni::{Env, JValueOwned, jni_str};
 
 use super::{IntoJava, Result};
 
@@ -28,7 +31,7 @@ macro_rules! record {
         impl $crate::bridge::IntoObject for $type {
             fn into_object<'local>(
                 self,
-                env: &mut jni::JNIEnv<'local>,
+                env: &mut jni::Env<'local>,
             ) -> $crate::bridge::Result<jni::objects::JObject<'local>> {
                 let $it = self;
                 construct!(env, $class, $($value),+)
@@ -37,17 +40,23 @@ macro_rules! record {
     };
 }
 
+/// The class as the calling native method's own loader sees it. Given a bare name, `jni` would ask the thread's context
+/// loader first, which may hold another copy of the binding.
+pub fn find_class<'local>(env: &mut Env<'local>, name: &str) -> Result<JClass<'local>> {
+    Ok(env.find_class(JNIString::new(name))?)
+}
+
 /// A value in Java, with the means to name its type.
 type Argument<'local> = (fn() -> String, JValueOwned<'local>);
 
-pub fn typed<'local, T: IntoJava<'local>>(env: &mut JNIEnv<'local>, value: T) -> Result<Argument<'local>> {
+pub fn typed<'local, T: IntoJava<'local>>(env: &mut Env<'local>, value: T) -> Result<Argument<'local>> {
     Ok((T::descriptor, value.into_java(env)?.into()))
 }
 
 /// One constructor, looked up once. The class is held weakly, so that its loader can be collected.
 pub struct Constructor {
     class: &'static str,
-    found: RwLock<Option<(WeakRef, JMethodID)>>,
+    found: RwLock<Option<(Weak<JClass<'static>>, JMethodID)>>,
 }
 
 impl Constructor {
@@ -59,7 +68,7 @@ impl Constructor {
     #[allow(unsafe_code)]
     pub fn call<'local, const COUNT: usize>(
         &self,
-        env: &mut JNIEnv<'local>,
+        env: &mut Env<'local>,
         arguments: [Argument<'local>; COUNT],
     ) -> Result<JObject<'local>> {
         let (class, constructor) = self.find(env, &arguments)?;
@@ -67,21 +76,22 @@ impl Constructor {
         // SAFETY: the constructor belongs to the class, and was found by the types of these values.
         let object = unsafe { env.new_object_unchecked(&class, constructor, &values) }?;
         for local in arguments.into_iter().filter_map(|(_, value)| value.l().ok()).chain([class.into()]) {
-            env.delete_local_ref(local)?;
+            env.delete_local_ref(local);
         }
         Ok(object)
     }
 
-    fn find<'local>(&self, env: &mut JNIEnv<'local>, arguments: &[Argument]) -> Result<(JClass<'local>, JMethodID)> {
+    fn find<'local>(&self, env: &mut Env<'local>, arguments: &[Argument]) -> Result<(JClass<'local>, JMethodID)> {
         if let Some((class, constructor)) = &*self.found.read().expect("nothing panics under the lock")
             && let Some(class) = class.upgrade_local(env)?
         {
-            return Ok((class.into(), *constructor));
+            return Ok((class, *constructor));
         }
         let parameters: String = arguments.iter().map(|(descriptor, _)| descriptor()).collect();
-        let class = env.find_class(self.class)?;
-        let constructor = env.get_method_id(&class, "<init>", format!("({parameters})V"))?;
-        let found = env.new_weak_ref(&class)?.map(|class| (class, constructor));
+        let signature = RuntimeMethodSignature::from_str(format!("({parameters})V"))?;
+        let class = find_class(env, self.class)?;
+        let constructor = env.get_method_id(&class, jni_str!("<init>"), signature.method_signature())?;
+        let found = Some((env.new_weak_ref(&class)?, constructor));
         *self.found.write().expect("nothing panics under the lock") = found;
         Ok((class, constructor))
     }

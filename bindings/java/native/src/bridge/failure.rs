@@ -2,11 +2,12 @@
 
 use std::any::Any;
 
-use jni::JNIEnv;
+use jni::errors::JniError;
 use jni::objects::{JObject, JThrowable};
+use jni::{Env, jni_sig};
 use veilfit::ErrorKind;
 
-use super::{IntoObject, Object};
+use super::{IntoObject, Object, find_class};
 
 pub type Result<T> = std::result::Result<T, Failure>;
 
@@ -43,13 +44,14 @@ impl Failure {
         self
     }
 
-    /// Leaves an exception pending: this one, unless there is one already or there is no memory to make it.
-    pub(super) fn throw(self, env: &mut JNIEnv) {
-        if env.exception_check().is_ok_and(|pending| !pending)
-            && let Ok(exception) = self.into_object(env)
-        {
-            _ = env.throw(JThrowable::from(exception));
+    /// Leaves an exception pending: this one, unless there is one already or making it raises another.
+    pub(super) fn throw(self, env: &mut Env) -> Result<()> {
+        if env.exception_check() {
+            return Ok(());
         }
+        let exception = self.into_object(env)?;
+        let exception = env.cast_local::<JThrowable>(exception)?;
+        Ok(env.throw(exception)?)
     }
 }
 
@@ -60,31 +62,39 @@ impl From<veilfit::Error> for Failure {
     }
 }
 
-/// Nearly always this means that the JVM has an exception pending, which then takes precedence.
+/// `jni` clears the exceptions that it knows, so those a host may meet are raised again. Any other is still pending,
+/// and takes precedence.
 impl From<jni::errors::Error> for Failure {
     fn from(error: jni::errors::Error) -> Self {
-        Self::new(ErrorKind::Internal, format!("a JNI call failed: {error}"))
+        use jni::errors::Error::{JniCall, MethodNotFound, NoSuchMethod};
+        match error {
+            JniCall(JniError::NoMemory) => Self::Standard("java/lang/OutOfMemoryError", "Java heap space".into()),
+            MethodNotFound { .. } | NoSuchMethod(_) => Self::Standard("java/lang/NoSuchMethodError", error.to_string()),
+            _ => Self::new(ErrorKind::Internal, format!("a JNI call failed: {error}")),
+        }
     }
 }
 
 impl Object for Failure {
     fn class() -> String {
-        "java/lang/RuntimeException".into()
+        "java/lang/Throwable".into()
     }
 }
 
 impl IntoObject for Failure {
-    fn into_object<'local>(self, env: &mut JNIEnv<'local>) -> Result<JObject<'local>> {
+    fn into_object<'local>(self, env: &mut Env<'local>) -> Result<JObject<'local>> {
         Ok(match self {
             Self::Standard(class, message) => {
                 let message = message.into_object(env)?;
-                env.new_object(class, "(Ljava/lang/String;)V", &[(&message).into()])?
+                let class = find_class(env, class)?;
+                env.new_object(class, jni_sig!("(Ljava/lang/String;)V"), &[(&message).into()])?
             }
             Self::Veilfit { kind, message, party, index } => {
-                let (message, party) = (message.into_object(env)?, party.into_object(env)?);
+                let message = message.into_object(env)?;
+                let party = party.into_object(env)?;
                 let arguments = [(&message).into(), (&party).into(), index.map_or(-1, |index| index as i32).into()];
-                let class = format!("{}${}", veilfit::Error::class(), subclass(kind));
-                env.new_object(class, "(Ljava/lang/String;Ljava/lang/String;I)V", &arguments)?
+                let class = find_class(env, &format!("{}${}", veilfit::Error::class(), subclass(kind)))?;
+                env.new_object(class, jni_sig!("(Ljava/lang/String;Ljava/lang/String;I)V"), &arguments)?
             }
         })
     }
@@ -97,7 +107,7 @@ impl Object for veilfit::Error {
 }
 
 impl IntoObject for veilfit::Error {
-    fn into_object<'local>(self, env: &mut JNIEnv<'local>) -> Result<JObject<'local>> {
+    fn into_object<'local>(self, env: &mut Env<'local>) -> Result<JObject<'local>> {
         Failure::from(self).into_object(env)
     }
 }

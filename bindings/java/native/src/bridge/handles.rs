@@ -8,9 +8,9 @@ use std::collections::BTreeMap;
 use std::ops::Deref;
 use std::sync::{Arc, Mutex, MutexGuard, RwLock, TryLockError};
 
-use jni::JNIEnv;
 use jni::objects::{JClass, JFieldID, JObject};
-use jni::signature::{Primitive, ReturnType};
+use jni::signature::{JavaType, Primitive};
+use jni::{Env, jni_sig, jni_str};
 use veilfit::ErrorKind;
 
 use super::{Constructor, Failure, FromObject, Object, Result, typed};
@@ -42,7 +42,7 @@ macro_rules! handles {
         impl $crate::bridge::IntoObject for $type {
             fn into_object<'local>(
                 self,
-                env: &mut jni::JNIEnv<'local>,
+                env: &mut jni::Env<'local>,
             ) -> $crate::bridge::Result<jni::objects::JObject<'local>> {
                 use $crate::bridge::Constructor;
                 static CONSTRUCTOR: Constructor = Constructor::of(concat!("veilfit/", stringify!($type)));
@@ -57,11 +57,12 @@ pub trait Mutable: Object + Send + 'static {}
 
 /// A new Java object that owns `value`.
 pub fn hand_over<'local>(
-    env: &mut JNIEnv<'local>,
+    env: &mut Env<'local>,
     constructor: &Constructor,
     value: impl Any + Send + Sync,
 ) -> Result<JObject<'local>> {
-    let (value, mut table) = (Arc::new(value), TABLE.write().expect(UNPOISONED));
+    let value = Arc::new(value);
+    let mut table = TABLE.write().expect(UNPOISONED);
     let id = table.last_id + 1;
     table.last_id = id;
     table.objects.insert(id, value);
@@ -79,17 +80,19 @@ pub(super) fn count() -> usize {
     TABLE.read().expect(UNPOISONED).objects.len()
 }
 
-pub(super) fn find_id_field(env: &mut JNIEnv, handle: &JClass) -> Result<()> {
-    let field = env.get_field_id(handle, "id", "J")?;
+pub(super) fn find_id_field(env: &mut Env, handle: &JClass) -> Result<()> {
+    let field = env.get_field_id(handle, jni_str!("id"), jni_sig!("J"))?;
     TABLE.write().expect(UNPOISONED).id_field = Some(field);
     Ok(())
 }
 
-fn find<T: Object, Kept: Any + Send + Sync>(env: &mut JNIEnv, handle: &JObject) -> Result<Arc<Kept>> {
+#[allow(unsafe_code)]
+fn find<T: Object, Kept: Any + Send + Sync>(env: &mut Env, handle: &JObject) -> Result<Arc<Kept>> {
     let table = TABLE.read().expect(UNPOISONED);
     let field = table.id_field.expect("Handle is initialised before its instances");
     // Reading a field runs no Java code, so nothing can ask for the lock again meanwhile.
-    let id = env.get_field_unchecked(handle, field, ReturnType::Primitive(Primitive::Long))?.j()?;
+    // SAFETY: the method's signature makes `handle` a Handle, and that field of it is a long.
+    let id = unsafe { env.get_field_unchecked(handle, field, JavaType::Primitive(Primitive::Long)) }?.j()?;
     let object = table.objects.get(&id).cloned();
     drop(table);
     object.and_then(|object| object.downcast().ok()).ok_or_else(|| Failure::closed(&T::class()))
@@ -113,7 +116,7 @@ impl<T: Immutable> Object for Ref<T> {
 }
 
 impl<T: Immutable> FromObject for Ref<T> {
-    fn from_object(env: &mut JNIEnv, handle: &JObject) -> Result<Self> {
+    fn from_object(env: &mut Env, handle: &JObject) -> Result<Self> {
         find::<T, T>(env, handle).map(Self)
     }
 }
@@ -145,7 +148,7 @@ impl<T: Mutable> Object for Mut<T> {
 }
 
 impl<T: Mutable> FromObject for Mut<T> {
-    fn from_object(env: &mut JNIEnv, handle: &JObject) -> Result<Self> {
+    fn from_object(env: &mut Env, handle: &JObject) -> Result<Self> {
         find::<T, Mutex<T>>(env, handle).map(Self)
     }
 }

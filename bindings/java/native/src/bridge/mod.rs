@@ -12,15 +12,16 @@ mod arrays;
 mod values;
 
 use std::ffi::c_void;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 
-pub use construct::{Constructor, typed};
+pub use construct::{Constructor, find_class, typed};
 pub use failure::{Failure, Result};
 pub use handles::{Immutable, Mut, Mutable, Ref, hand_over};
-pub use jni::JNIEnv;
-use jni::NativeMethod;
 use jni::objects::JClass;
 pub use jni::objects::JObject;
+use jni::signature::RuntimeMethodSignature;
+use jni::strings::JNIString;
+pub use jni::{Env, EnvUnowned};
+use jni::{NativeMethod, Outcome};
 pub use values::{FromJava, FromObject, IntoJava, IntoObject, Object, Typed};
 
 /// Secret bytes or numbers. The copy on this side is wiped.
@@ -36,6 +37,26 @@ pub struct Method {
     pub function: *mut c_void,
 }
 
+impl Method {
+    #[allow(unsafe_code)]
+    fn register(&self, env: &mut Env, class: &JClass) -> Result<()> {
+        let name = JNIString::new(self.name);
+        let parsed = RuntimeMethodSignature::from_str(&self.signature)?;
+        let signature = parsed.method_signature();
+        // Registering checks the signature, but not whether the method has a receiver.
+        if self.is_static {
+            env.get_static_method_id(class, &name, &signature)?;
+        } else {
+            env.get_method_id(class, &name, &signature)?;
+        }
+        // SAFETY: `native!` derives the function's parameters and the signature from the same types.
+        unsafe {
+            env.register_native_methods(class, &[NativeMethod::from_raw_parts(&name, signature.sig(), self.function)])?;
+        }
+        Ok(())
+    }
+}
+
 /// Defines a module's `natives`, from lines like these:
 ///
 /// ```text
@@ -45,7 +66,7 @@ pub struct Method {
 /// }
 /// ```
 ///
-/// `fn name[env](…)` also gives the body the `JNIEnv`.
+/// `fn name[env](…)` also gives the body the `Env`.
 macro_rules! natives {
     ($($class:ident {
         $($kind:ident $name:ident $([$env:ident])? ($($parameters:tt)*) $(-> $result:ty)? = $body:expr;)*
@@ -77,11 +98,11 @@ macro_rules! native {
         use $crate::bridge::*;
         #[allow(non_snake_case, reason = "errors name a parameter as Java does")]
         extern "system" fn function<'local>(
-            mut env: JNIEnv<'local>,
+            env: EnvUnowned<'local>,
             _receiver: JObject<'local>,
             $($parameter: <$type as Typed<'local>>::Raw),*
         ) -> <$result as Typed<'local>>::Raw {
-            guard(&mut env, |$env| {
+            guard(env, |$env| {
                 $(let $this = <$own>::from_java($env, &_receiver, "this")?;)?
                 $(let $parameter = <$type>::from_java($env, &$parameter, stringify!($parameter))?;)*
                 let result: $result = $body;
@@ -94,37 +115,27 @@ macro_rules! native {
 }
 
 /// Runs a native method. An error or a panic becomes a pending Java exception.
-pub fn guard<'local, T: Default>(env: &mut JNIEnv<'local>, body: impl FnOnce(&mut JNIEnv<'local>) -> Result<T>) -> T {
-    let outcome = catch_unwind(AssertUnwindSafe(|| body(env))).unwrap_or_else(|panic| Err(Failure::of_panic(&*panic)));
-    outcome.unwrap_or_else(|failure| {
-        failure.throw(env);
-        T::default()
-    })
+pub fn guard<'local, T: Default>(mut env: EnvUnowned<'local>, body: impl FnOnce(&mut Env<'local>) -> Result<T>) -> T {
+    let failure = match env.with_env(body).into_outcome() {
+        Outcome::Ok(value) => return value,
+        Outcome::Err(failure) => failure,
+        Outcome::Panic(panic) => Failure::of_panic(&*panic),
+    };
+    // Throwing ends in an error even when it works, and there is no other way left to report one.
+    _ = env.with_env(|env| failure.throw(env));
+    T::default()
 }
 
 /// `Native.bind`, the only method that Java finds by its name.
 #[allow(unsafe_code)]
 #[unsafe(no_mangle)]
-extern "system" fn Java_veilfit_Native_bind(mut env: JNIEnv, _: JClass, class: JClass, name: JObject) {
-    guard(&mut env, |env| {
+extern "system" fn Java_veilfit_Native_bind(env: EnvUnowned, _: JClass, class: JClass, name: JObject) {
+    guard(env, |env| {
         let name = String::from_object(env, &name)?;
         if name == "Handle" {
             handles::find_id_field(env, &class)?;
         }
-        for Method { name, signature, is_static, function } in crate::SYSTEMS.iter().flat_map(|natives| natives(&name))
-        {
-            // Registering checks the signature, but not whether the method has a receiver.
-            if is_static {
-                env.get_static_method_id(&class, name, &signature)?;
-            } else {
-                env.get_method_id(&class, name, &signature)?;
-            }
-            env.register_native_methods(
-                &class,
-                &[NativeMethod { name: name.into(), sig: signature.into(), fn_ptr: function }],
-            )?;
-        }
-        Ok(())
+        crate::SYSTEMS.iter().flat_map(|natives| natives(&name)).try_for_each(|method| method.register(env, &class))
     })
 }
 

@@ -1,7 +1,7 @@
 //! The traits by which a Rust type is a Java type, and their meaning for numbers and strings.
 
-use jni::JNIEnv;
-use jni::objects::{JObject, JValueOwned};
+use jni::objects::JObject;
+use jni::{Env, JValueOwned};
 use veilfit::ErrorKind;
 
 use super::{Failure, Result};
@@ -16,11 +16,11 @@ pub trait Typed<'local> {
 
 pub trait FromJava<'local>: Typed<'local> + Sized {
     /// `name` says in an error which argument this was.
-    fn from_java(env: &mut JNIEnv<'local>, raw: &Self::Raw, name: &str) -> Result<Self>;
+    fn from_java(env: &mut Env<'local>, raw: &Self::Raw, name: &str) -> Result<Self>;
 }
 
 pub trait IntoJava<'local>: Typed<'local> {
-    fn into_java(self, env: &mut JNIEnv<'local>) -> Result<Self::Raw>;
+    fn into_java(self, env: &mut Env<'local>) -> Result<Self::Raw>;
 }
 
 /// A type that is an object in Java.
@@ -31,11 +31,11 @@ pub trait Object {
 
 pub trait FromObject: Object + Sized {
     /// Needs an instance of the class, not null.
-    fn from_object(env: &mut JNIEnv, object: &JObject) -> Result<Self>;
+    fn from_object(env: &mut Env, object: &JObject) -> Result<Self>;
 }
 
 pub trait IntoObject: Object {
-    fn into_object<'local>(self, env: &mut JNIEnv<'local>) -> Result<JObject<'local>>;
+    fn into_object<'local>(self, env: &mut Env<'local>) -> Result<JObject<'local>>;
 }
 
 impl<'local, T: Object> Typed<'local> for T {
@@ -48,13 +48,13 @@ impl<'local, T: Object> Typed<'local> for T {
 }
 
 impl<'local, T: FromObject> FromJava<'local> for T {
-    fn from_java(env: &mut JNIEnv<'local>, object: &JObject<'local>, name: &str) -> Result<Self> {
+    fn from_java(env: &mut Env<'local>, object: &JObject<'local>, name: &str) -> Result<Self> {
         if object.is_null() { Err(Failure::null(name)) } else { T::from_object(env, object) }
     }
 }
 
 impl<'local, T: IntoObject> IntoJava<'local> for T {
-    fn into_java(self, env: &mut JNIEnv<'local>) -> Result<JObject<'local>> {
+    fn into_java(self, env: &mut Env<'local>) -> Result<JObject<'local>> {
         self.into_object(env)
     }
 }
@@ -67,7 +67,7 @@ impl<T: Object> Object for Option<T> {
 }
 
 impl<T: IntoObject> IntoObject for Option<T> {
-    fn into_object<'local>(self, env: &mut JNIEnv<'local>) -> Result<JObject<'local>> {
+    fn into_object<'local>(self, env: &mut Env<'local>) -> Result<JObject<'local>> {
         self.map_or(Ok(JObject::null()), |value| value.into_object(env))
     }
 }
@@ -84,14 +84,14 @@ macro_rules! primitives {
         }
 
         impl FromJava<'_> for $type {
-            fn from_java(_: &mut JNIEnv, raw: &$raw, name: &str) -> Result<Self> {
+            fn from_java(_: &mut Env, raw: &$raw, name: &str) -> Result<Self> {
                 let negative = |_| Failure::new(ErrorKind::InvalidArgument, format!("{name} is negative"));
                 Self::try_from(*raw).map_err(negative)
             }
         }
 
         impl IntoJava<'_> for $type {
-            fn into_java(self, _: &mut JNIEnv) -> Result<$raw> {
+            fn into_java(self, _: &mut Env) -> Result<$raw> {
                 <$raw>::try_from(self).map_err(|_| Failure::new(ErrorKind::Range, "the result is too large for Java"))
             }
         }
@@ -100,31 +100,12 @@ macro_rules! primitives {
 
 primitives! {
     () => (), "V";
+    bool => bool, "Z";
     u32 => i32, "I";
     usize => i32, "I";
     i64 => i64, "J";
     u64 => i64, "J";
     f64 => f64, "D";
-}
-
-impl Typed<'_> for bool {
-    type Raw = u8;
-
-    fn descriptor() -> String {
-        "Z".into()
-    }
-}
-
-impl FromJava<'_> for bool {
-    fn from_java(_: &mut JNIEnv, raw: &u8, _: &str) -> Result<Self> {
-        Ok(*raw != 0)
-    }
-}
-
-impl IntoJava<'_> for bool {
-    fn into_java(self, _: &mut JNIEnv) -> Result<u8> {
-        Ok(self.into())
-    }
 }
 
 // Strings cross as UTF-16. The `jni` crate offers only Java's modified UTF-8, and mends bad input unasked.
@@ -143,13 +124,14 @@ impl Object for &str {
 
 impl FromObject for String {
     #[allow(unsafe_code)]
-    fn from_object(env: &mut JNIEnv, string: &JObject) -> Result<Self> {
-        let (env, string) = (env.get_raw(), string.as_raw());
+    fn from_object(env: &mut Env, string: &JObject) -> Result<Self> {
+        let env = env.get_raw();
+        let string = string.as_raw();
         // SAFETY: `env` is this thread's, `string` is a live String, and the buffer has its length.
         let units = unsafe {
-            let len = (**env).GetStringLength.expect("JNI 1.1")(env, string);
+            let len = ((**env).v1_1.GetStringLength)(env, string);
             let mut units = vec![0; len as usize];
-            (**env).GetStringRegion.expect("JNI 1.2")(env, string, 0, len, units.as_mut_ptr());
+            ((**env).v1_2.GetStringRegion)(env, string, 0, len, units.as_mut_ptr());
             units
         };
         Self::from_utf16(&units).map_err(|_| Failure::new(ErrorKind::InvalidArgument, "a string has a lone surrogate"))
@@ -158,17 +140,18 @@ impl FromObject for String {
 
 impl IntoObject for &str {
     #[allow(unsafe_code)]
-    fn into_object<'local>(self, env: &mut JNIEnv<'local>) -> Result<JObject<'local>> {
+    fn into_object<'local>(self, env: &mut Env<'local>) -> Result<JObject<'local>> {
         let units: Vec<_> = self.encode_utf16().collect();
-        let (len, env) = (units.len().into_java(env)?, env.get_raw());
-        // SAFETY: `env` is this thread's, the buffer has `len` units, and the result is a new local reference.
-        let string = unsafe { JObject::from_raw((**env).NewString.expect("JNI 1.1")(env, units.as_ptr(), len)) };
+        let len = units.len().into_java(env)?;
+        let raw = env.get_raw();
+        // SAFETY: `raw` is this thread's, the buffer has `len` units, and the result is a new local reference.
+        let string = unsafe { JObject::from_raw(env, ((**raw).v1_1.NewString)(raw, units.as_ptr(), len)) };
         if string.is_null() { Err(jni::errors::Error::JavaException.into()) } else { Ok(string) }
     }
 }
 
 impl IntoObject for String {
-    fn into_object<'local>(self, env: &mut JNIEnv<'local>) -> Result<JObject<'local>> {
+    fn into_object<'local>(self, env: &mut Env<'local>) -> Result<JObject<'local>> {
         self.as_str().into_object(env)
     }
 }

@@ -5,6 +5,8 @@ import static org.junit.jupiter.api.Assertions.*;
 import java.io.File;
 import java.io.IOException;
 import java.lang.ref.WeakReference;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
@@ -82,9 +84,13 @@ class LoadingTest {
     private static WeakReference<ClassLoader> useInNewLoader() throws Exception {
         URL[] path = {new File(JAR).toURI().toURL()};
         try (var loader = new URLClassLoader(path, ClassLoader.getPlatformClassLoader())) {
-            Object range = loader.loadClass("veilfit.Range").getMethod("of", long.class, long.class).invoke(null, 1, 2);
+            Method of = loader.loadClass("veilfit.Range").getMethod("of", long.class, long.class);
+            Object range = of.invoke(null, 1, 2);
             assertSame(loader, range.getClass().getClassLoader());
             assertEquals(Range.of(1, 2).toString(), range.toString());
+            // The thread's context loader has classes of the same names.
+            Throwable refusal = assertThrows(InvocationTargetException.class, () -> of.invoke(null, 2, 1)).getCause();
+            assertSame(loader, refusal.getClass().getClassLoader());
             return new WeakReference<>(loader);
         }
     }
