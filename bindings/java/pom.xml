@@ -12,7 +12,7 @@
   </licenses>
 
   <properties>
-    <maven.compiler.release>17</maven.compiler.release>
+    <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- How cargo builds the native library, and where it leaves it. -->
     <cargo.arguments>--release</cargo.arguments>
@@ -23,7 +23,7 @@
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
-      <version>5.14.4</version>
+      <version>6.1.3</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -43,9 +43,24 @@
     </resources>
     <plugins>
       <plugin>
+        <artifactId>maven-enforcer-plugin</artifactId>
+        <version>3.8.0</version>
+        <executions>
+          <execution>
+            <goals><goal>enforce</goal></goals>
+            <configuration>
+              <rules>
+                <requireJavaVersion><version>${maven.compiler.release}</version></requireJavaVersion>
+                <requireMavenVersion><version>3.10</version></requireMavenVersion>
+              </rules>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
-        <version>3.5.1</version>
+        <version>3.8.0</version>
         <executions>
           <execution>
             <id>cargo</id>
@@ -61,13 +76,11 @@
       </plugin>
       <plugin>
         <artifactId>maven-resources-plugin</artifactId>
-        <version>3.3.1</version>
-        <!-- The other profile's library may be the newer file. -->
-        <configuration><overwrite>true</overwrite></configuration>
+        <version>3.5.0</version>
       </plugin>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
-        <version>3.14.1</version>
+        <version>3.16.0</version>
         <configuration>
           <compilerArgs><arg>-Xlint:all</arg><arg>-Werror</arg></compilerArgs>
         </configuration>
@@ -78,20 +91,24 @@
               <compilerArgs combine.children="append"><arg>-Xdoclint:all,-missing</arg></compilerArgs>
             </configuration>
           </execution>
+          <execution>
+            <id>default-testCompile</id>
+            <configuration><useModulePath>false</useModulePath></configuration>
+          </execution>
         </executions>
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
-        <version>3.4.2</version>
+        <version>3.5.1</version>
         <!-- Before the tests, which start JVMs on the jar. -->
         <executions><execution><id>default-jar</id><phase>process-classes</phase></execution></executions>
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
-        <version>3.5.4</version>
+        <version>3.7.0</version>
         <configuration>
           <useModulePath>false</useModulePath>
-          <argLine>-Xcheck:jni</argLine>
+          <argLine>-Xcheck:jni --enable-native-access=ALL-UNNAMED</argLine>
           <systemPropertyVariables>
             <jar>${project.build.directory}/${project.build.finalName}.jar</jar>
             <version>${project.version}</version>
@@ -101,12 +118,15 @@
       </plugin>
       <plugin>
         <artifactId>maven-install-plugin</artifactId>
-        <version>3.1.4</version>
+        <version>3.2.0</version>
       </plugin>
       <plugin>
         <artifactId>maven-javadoc-plugin</artifactId>
-        <version>3.11.3</version>
-        <configuration><doclint>all,-missing</doclint></configuration>
+        <version>3.12.0</version>
+        <configuration>
+          <doclint>all,-missing</doclint>
+          <failOnWarnings>true</failOnWarnings>
+        </configuration>
       </plugin>
     </plugins>
   </build>

@@ -16,15 +16,17 @@ install-java:
 bench-java: $(LIBRARY)
 	$(MAVEN) --quiet --file bindings/java process-classes
 	$(COMPILE_C) -O2 bindings/java/bench/bench.c -o build/bin/bench-java $(LINK)
-	java -Xbatch -Xmn8m -cp bindings/java/target/classes bindings/java/bench/Bench.java build/bin/bench-java
+	java -Xbatch -Xmn8m --enable-native-access=ALL-UNNAMED -cp bindings/java/target/classes \
+	    bindings/java/bench/Bench.java build/bin/bench-java
 
 # The examples' build includes the binding's.
 test-java:
 	$(MAVEN) --file examples/java test
 
-# The compiler runs with -Xlint:all, -Xdoclint and -Werror.
+# The compiler runs with -Xlint:all, -Xdoclint and -Werror, and a warning from javadoc is a failure.
 lint-java:
 	$(MAVEN) --quiet --file examples/java test-compile
+	$(MAVEN) --quiet --file bindings/java javadoc:javadoc
 	javac -Xlint:all -Werror -cp bindings/java/target/classes -d build/java bindings/java/bench/Bench.java
 	$(COMPILE_C) -fsyntax-only bindings/java/bench/bench.c
 

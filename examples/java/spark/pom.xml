@@ -16,30 +16,16 @@
     </dependency>
     <dependency>
       <groupId>org.apache.spark</groupId>
-      <artifactId>spark-core_2.12</artifactId>
-      <version>3.5.10</version>
-    </dependency>
-    <!-- Spark's logger needs this version, and Maven would pick an older one. -->
-    <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-api</artifactId>
-      <version>2.0.7</version>
+      <artifactId>spark-core_2.13</artifactId>
+      <version>4.3.0</version>
     </dependency>
   </dependencies>
 
   <build>
     <plugins>
       <plugin>
-        <artifactId>maven-compiler-plugin</artifactId>
-        <!-- Spark's jars bring annotation processors, and manifests that name absent files. -->
-        <configuration>
-          <proc>none</proc>
-          <compilerArgs combine.children="append"><arg>-Xlint:-path</arg></compilerArgs>
-        </configuration>
-      </plugin>
-      <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
-        <version>3.8.1</version>
+        <version>3.11.0</version>
         <executions>
           <execution>
             <phase>process-classes</phase>
@@ -58,7 +44,7 @@
           <argLine>@java.options</argLine>
           <environmentVariables>
             <SPARK_HOME>${project.build.directory}/home</SPARK_HOME>
-            <SPARK_SCALA_VERSION>2.12</SPARK_SCALA_VERSION>
+            <SPARK_SCALA_VERSION>2.13</SPARK_SCALA_VERSION>
             <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
             <SPARK_LOCAL_HOSTNAME>localhost</SPARK_LOCAL_HOSTNAME>
           </environmentVariables>

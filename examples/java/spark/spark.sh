@@ -2,5 +2,5 @@
 # Runs one of the two jobs on a Spark cluster of two executor processes, on the loopback interface.
 set -euo pipefail
 here=$(dirname "$(realpath "$0")")
-export SPARK_HOME=$here/target/home SPARK_SCALA_VERSION=2.12 SPARK_LOCAL_IP=127.0.0.1 SPARK_LOCAL_HOSTNAME=localhost
+export SPARK_HOME=$here/target/home SPARK_SCALA_VERSION=2.13 SPARK_LOCAL_IP=127.0.0.1 SPARK_LOCAL_HOSTNAME=localhost
 exec java "@$here/java.options" -cp "$here/target/classes:$(<"$here/target/classpath")" example.spark.Main "$@"

@@ -23,8 +23,9 @@ folder=$(realpath -m "$1") command=$2
 shift 2
 servers=(store lead-1 lead-2 node-1 node-2)
 read -ra owners <<<"${OWNERS:-north south asker}"
-java=(java -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Dfile.encoding=UTF-8 --enable-native-access=ALL-UNNAMED
-    -cp "$here/target/classes:$here/../../../bindings/java/target/*" example.system.Main)
+java=(java -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Dstdout.encoding=UTF-8 -Dstderr.encoding=UTF-8
+    --enable-native-access=ALL-UNNAMED -cp "$here/target/classes:$here/../../../bindings/java/target/*"
+    example.system.Main)
 main=("${java[@]}" "$folder")
 
 # The files are made aside and `public` is moved in last, so a setup that fails can be run again.

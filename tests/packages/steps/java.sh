@@ -12,7 +12,7 @@ cat >pom.xml <<END
   <modelVersion>4.0.0</modelVersion>
   <groupId>user</groupId><artifactId>user</artifactId><version>1</version>
   <properties>
-    <maven.compiler.release>17</maven.compiler.release>
+    <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
   </properties>
   <dependencies>
@@ -24,11 +24,11 @@ echo 'module user { requires veilfit; }' >src/main/java/module-info.java
 cat >src/main/java/user/Main.java <<'END'
 package user;
 
+import module veilfit;
 import java.util.List;
-import veilfit.*;
 
-public class Main {
-    public static void main(String[] arguments) {
+class Main {
+    void main() {
         List<KeyShare> shares = SecretKey.generate(2048).split(2, 2);
         PublicKey key = shares.get(0).publicKey();
         Identity storeId = Identity.generate(), leadId = Identity.generate(), ownerId = Identity.generate();
@@ -50,10 +50,11 @@ public class Main {
         TextModel model = network.run("store", store.trainText(corpus));
         byte[] query = owner.textQuery(schema, Documents.of(schema.features(), List.of("more rain", "炖汤")));
         byte[] answer = network.run("store", store.classifyText(model, query));
-        System.out.println(Veilfit.version() + " " + owner.textLabels(schema, query, answer));
+        IO.println(Veilfit.version() + " " + owner.textLabels(schema, query, answer));
     }
 }
 END
-mvn --batch-mode --quiet -Dmaven.repo.local="$repository" org.apache.maven.plugins:maven-compiler-plugin:3.14.1:compile
+cp -r "$ROOT/.mvn" .
+mvn --batch-mode --quiet -Dmaven.repo.local="$repository" org.apache.maven.plugins:maven-compiler-plugin:3.16.0:compile
 java --module-path "target/classes:$repository/veilfit/veilfit/$version/veilfit-$version.jar" \
-    --enable-native-access=veilfit --module user/user.Main | grep -Fx "$version [weather, cooking]"
+    --enable-native-access=veilfit --module user/user.Main 2>&1 | diff - <(echo "$version [weather, cooking]")

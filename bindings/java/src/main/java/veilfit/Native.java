@@ -23,6 +23,7 @@ final class Native {
 
     private static native void bind(Class<?> type, String name);
 
+    @SuppressWarnings("restricted") // The host grants native access, as docs/java.md describes.
     private static void load() {
         String chosen = System.getProperty("veilfit.library");
         if (chosen != null) {
@@ -47,6 +48,7 @@ final class Native {
     }
 
     /** The copy has a name of its own, because a JVM gives one file to one class loader only. */
+    @SuppressWarnings("restricted")
     private static void loadFromJar(Path folder) throws IOException {
         String platform = System.getProperty("os.name") + "-" + System.getProperty("os.arch");
         String file = System.mapLibraryName(NAME);

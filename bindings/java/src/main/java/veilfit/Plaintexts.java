@@ -63,7 +63,7 @@ public final class Plaintexts extends Resource {
         for (int index = 0; index < values.length; index++) {
             try {
                 whole[index] = values[index].toBigIntegerExact();
-            } catch (ArithmeticException fraction) {
+            } catch (ArithmeticException _) {
                 throw new VeilfitException.OutOfRange("the number is not a whole number", null, index);
             }
         }

@@ -1,7 +1,6 @@
 package veilfit;
 
 import java.io.IOException;
-import java.util.Objects;
 import java.util.function.Consumer;
 
 /**
@@ -47,8 +46,8 @@ public final class Task<T> extends Resource {
     /** As {@link #run(Transport, Consumer)}, with faults logged as warnings to the system logger "veilfit". */
     public T run(Transport transport) throws IOException, InterruptedException {
         return run(transport, notice -> {
-            if (notice instanceof Event.Fault<T> fault) {
-                System.getLogger("veilfit").log(System.Logger.Level.WARNING, fault.error().getMessage());
+            if (notice instanceof Event.Fault(VeilfitException error)) {
+                System.getLogger("veilfit").log(System.Logger.Level.WARNING, error.getMessage());
             }
         });
     }
@@ -67,16 +66,14 @@ public final class Task<T> extends Resource {
         try {
             while (!Thread.interrupted()) {
                 Event<T> event = nextEvent();
-                if (event instanceof Event.Done<T> done) {
-                    return done.result();
-                } else if (event instanceof Event.Failed<T> failed) {
-                    throw failed.error();
-                } else if (event instanceof Event.Send<T> send) {
-                    transport.send(send.peer(), send.message());
-                } else if (event instanceof Event.Waiting<T>) {
-                    take(Objects.requireNonNull(transport.receive(), "the transport's arrival is null"), notices);
-                } else {
-                    notices.accept(event);
+                switch (event) {
+                    case Event.Done(T result) -> {
+                        return result;
+                    }
+                    case Event.Failed(VeilfitException error) -> throw error;
+                    case Event.Send(String peer, byte[] message) -> transport.send(peer, message);
+                    case Event.Waiting<T> _ -> take(transport.receive(), notices);
+                    case Event.Progress<T> _, Event.Fault<T> _ -> notices.accept(event);
                 }
             }
             throw new InterruptedException();
@@ -87,10 +84,10 @@ public final class Task<T> extends Resource {
 
     private void take(Transport.Arrival arrival, Consumer<? super Event<T>> notices) {
         try {
-            if (arrival instanceof Transport.Message message) {
-                receive(message.peer(), message.bytes());
-            } else if (arrival instanceof Transport.Gone gone) {
-                peerGone(gone.peer());
+            switch (arrival) {
+                case Transport.Message(String peer, byte[] bytes) -> receive(peer, bytes);
+                case Transport.Gone(String peer) -> peerGone(peer);
+                case null -> throw new NullPointerException("the transport's arrival is null");
             }
         } catch (VeilfitException.InvalidArgument refused) {
             notices.accept(new Event.Fault<>(refused));

@@ -22,8 +22,8 @@ class FederatedTest {
     private final Map<String, BlockingQueue<Transport.Arrival>> inboxes = new HashMap<>();
 
     FederatedTest() {
-        var identities = NAMES.stream().map(name -> Identity.generate()).toList();
-        var keys = NAMES.stream().map(name -> SecretKey.generateUnsplittable(2048)).toList();
+        var identities = NAMES.stream().map(_ -> Identity.generate()).toList();
+        var keys = NAMES.stream().map(_ -> SecretKey.generateUnsplittable(2048)).toList();
         for (int at = 0; at < NAMES.size(); at++) {
             federation.add(NAMES.get(at), identities.get(at).publicIdentity(), keys.get(at).publicKey());
             inboxes.put(NAMES.get(at), new LinkedBlockingQueue<>());
@@ -48,15 +48,13 @@ class FederatedTest {
             }
         };
         var result = new CompletableFuture<T>();
-        Thread thread = new Thread(() -> {
+        Thread.ofPlatform().daemon().start(() -> {
             try {
                 result.complete(task.run(transport));
             } catch (Exception failure) {
                 result.completeExceptionally(failure);
             }
         });
-        thread.setDaemon(true);
-        thread.start();
         return result;
     }
 

@@ -72,8 +72,8 @@ class ProtocolsTest {
             }
         };
         assertArrayEquals(longs(42, 0, 90), decrypt(network.run("store", store.multiply(x, y), observer)));
-        assertEquals(Optional.of("node 1"), ((Event.Fault<?>) notices.get(0)).error().party());
-        assertEquals(new Event.Progress<>("multiply", 3, 3), notices.get(notices.size() - 1));
+        assertEquals(Optional.of("node 1"), ((Event.Fault<?>) notices.getFirst()).error().party());
+        assertEquals(new Event.Progress<>("multiply", 3, 3), notices.getLast());
 
         network.removeServer("lead");
         refused(PeerGone.class, "lead", () -> network.run("store", store.multiply(x, y)));

@@ -9,12 +9,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.logging.Logger;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import veilfit.Transport.Arrival;
 
@@ -23,10 +26,21 @@ class TransportTest {
     private final Map<String, BlockingQueue<Arrival>> queues = new ConcurrentHashMap<>();
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final Transport transport = join("store");
+    private final Logger logger = Logger.getLogger("veilfit");
+    private final List<String> logged = new CopyOnWriteArrayList<>();
+
+    @BeforeEach
+    void captureTheLog() {
+        logger.setFilter(entry -> {
+            logged.add(entry.getLevel() + " " + entry.getMessage());
+            return false;
+        });
+    }
 
     @AfterEach
     void stop() {
         threads.shutdownNow();
+        logger.setFilter(null);
     }
 
     private Transport join(String name) {
@@ -65,14 +79,15 @@ class TransportTest {
         queues.get("store").add(new Transport.Message("stranger", new byte[1]));
         List<String> faults = new ArrayList<>();
         Ciphertexts product = multiply().run(transport, notice -> {
-            if (notice instanceof Event.Fault<Ciphertexts> fault) {
-                faults.add(fault.error().getMessage());
+            if (notice instanceof Event.Fault(VeilfitException error)) {
+                faults.add(error.getMessage());
             }
         });
         assertArrayEquals(longs(42), decrypt(product));
         assertEquals(2, faults.size());
         assertTrue(faults.get(0).contains("stranger") && faults.get(1).contains("node 1"), faults.toString());
         assertArrayEquals(new int[] {-1}, deployment.store.compareOpenly(encrypt(-2), encrypt(0)).run(transport));
+        assertTrue(logged.contains("WARNING lead reports: node 1 is gone"), logged.toString());
 
         threads.shutdownNow();
         assertInstanceOf(InterruptedException.class, assertThrows(ExecutionException.class, lead::get).getCause());

@@ -67,7 +67,7 @@ public final class Main {
         out.printf("%-9s%6s%s%n", "", "runs", "     total      mean".repeat(3));
         time("multiply", runs, storage::multiply, (x, y) -> network.run("store", store.multiply(x, y)).close());
         time("compare", runs, storage::compare, (x, y) -> network.run("store", store.compareOpenly(x, y)));
-        time("ln", runs, (x, y) -> storage.ln(x), (x, y) -> network.run("store", store.ln(x)).close());
+        time("ln", runs, (x, _) -> storage.ln(x), (x, _) -> network.run("store", store.ln(x)).close());
     }
 
     private interface Protocol extends BiConsumer<Ciphertexts, Ciphertexts> {}

@@ -82,7 +82,7 @@ class SparkTest {
 
     @Test
     void executorsAreOtherProcesses() {
-        var processes = spark.parallelize(Collections.nCopies(8, 0), 8).map(any -> ProcessHandle.current().pid());
+        var processes = spark.parallelize(Collections.nCopies(8, 0), 8).map(_ -> ProcessHandle.current().pid());
         assertFalse(processes.collect().contains(ProcessHandle.current().pid()));
     }
 

@@ -79,10 +79,11 @@ final class TcpTransport implements Transport {
     }
 
     static void log(Event<?> notice) {
-        if (notice instanceof Event.Fault<?> fault) {
-            System.err.println("fault: " + fault.error().getMessage());
-        } else if (notice instanceof Event.Progress<?> progress) {
-            System.err.println(progress.step() + " " + progress.done() + "/" + progress.total());
+        switch (notice) {
+            case Event.Fault(var error) -> System.err.println("fault: " + error.getMessage());
+            case Event.Progress(String step, long done, long total) ->
+                    System.err.println(step + " " + done + "/" + total);
+            default -> {}
         }
     }
 
@@ -102,7 +103,7 @@ final class TcpTransport implements Transport {
             connection.writeWord(name);
             System.err.println("dialled " + peer);
             return connection;
-        } catch (IOException unreachable) {
+        } catch (IOException _) {
             return null;
         }
     }
@@ -112,7 +113,7 @@ final class TcpTransport implements Transport {
             while (true) {
                 report(peer, connection, new Message(peer, connection.read(Task.MAX_MESSAGE_BYTES)));
             }
-        } catch (IOException ended) {
+        } catch (IOException _) {
             report(peer, connection, new Gone(peer));
         }
     }
