@@ -63,7 +63,7 @@ class ItemsetsTest {
         Baskets baskets = deployment.owner.openBaskets(schema, upload);
         assertEquals(List.of("bread", "jam"), baskets.get(0));
         refused(InvalidArgument.class, "past the end", () -> baskets.get(baskets.size()));
-        var unknown = refused(InvalidArgument.class, "schema", () -> baskets.add(List.of("jam", "Jam")));
+        var unknown = refused(InvalidArgument.class, "schema", () -> baskets.add(List.of("jam", "caviar")));
         assertEquals(OptionalInt.of(1), unknown.index());
 
         BasketCollection before = loaded.copy();
