@@ -1,13 +1,12 @@
 //! What may be said in public about a saved object or a JSON file: never a secret, a value or a coefficient.
 
-use crate::base::codec::encode;
 use crate::base::saved::{self, Frame, Kind};
 use crate::base::{KeyId, Result, error};
 use crate::learn::*;
 use crate::link::signed::Signed;
-use crate::link::{Identity, PublicIdentity, Role, Roster};
+use crate::link::{Claim, Identity, PublicIdentity, Role, Roster, Statement};
 use crate::paillier::*;
-use crate::protocols::Federation;
+use crate::protocols::{Consent, Federation, Journal, QueryHeader, UploadId, Withdrawal};
 
 /// Named facts, for people to read. A name may occur more than once, and later releases may add to them.
 #[derive(Clone, Debug, Default)]
@@ -19,7 +18,8 @@ pub struct Facts {
 }
 
 impl Facts {
-    /// Of any saved object. With a `key`, the object must belong to it or to none. No signature is checked.
+    /// Of any saved object. With a `key`, the object must belong to it or to none.
+    /// Nothing is held against a roster, so an author is only who the object says it is.
     pub fn of_saved(bytes: &[u8], key: Option<&PublicKey>) -> Result<Self> {
         let frame = saved::frame(bytes)?;
         let mut facts = Self::default();
@@ -80,13 +80,28 @@ impl Facts {
                 let values = Plaintexts::from_bytes(bytes)?;
                 self.values(values.range(), values.len())
             }
-            Kind::IDENTITY => self.add("identity", fingerprint(&Identity::from_bytes(bytes)?.public())),
-            Kind::PUBLIC_IDENTITY => self.add("identity", fingerprint(&PublicIdentity::from_bytes(bytes)?)),
+            Kind::IDENTITY => self.add("identity", Identity::from_bytes(bytes)?.public().fingerprint()),
+            Kind::PUBLIC_IDENTITY => self.add("identity", PublicIdentity::from_bytes(bytes)?.fingerprint()),
             Kind::ROSTER => self.roster(&Roster::from_bytes(bytes)?),
             Kind::FEDERATION => self.federation(&Federation::from_bytes(bytes)?)?,
             Kind::TEXT_SCHEMA => self.text_schema(&TextSchema::from_bytes(bytes)?),
             Kind::TABLE_SCHEMA => self.table_schema(&TableSchema::from_bytes(bytes)?),
             Kind::BASKET_SCHEMA => self.basket_schema(&BasketSchema::from_bytes(bytes)?),
+            Kind::TEXT_UPLOAD | Kind::BASKET_UPLOAD | Kind::LOGISTIC_UPLOAD if frame.version > 1 => {
+                let Consent { id, rows, rules, .. } = self.statement(frame, bytes)?;
+                self.add("id", id).add_each("rows", rows).add("rules", rules.to_json())
+            }
+            Kind::TEXT_QUERY | Kind::LOGISTIC_QUERY if frame.version > 1 => {
+                let header: QueryHeader = self.statement(frame, bytes)?;
+                self.add("rows", header.rows)
+            }
+            Kind::WITHDRAWAL => {
+                let Withdrawal { id } = self.statement(frame, bytes)?;
+                self.add("id", id)
+            }
+            Kind::JOURNAL => {
+                self.under(key, |facts, key| Ok(facts.add("journal", Journal::from_bytes(key, bytes)?.listing())))?
+            }
             Kind::DELIVERY
             | Kind::TEXT_UPLOAD
             | Kind::TEXT_QUERY
@@ -124,6 +139,17 @@ impl Facts {
             // Such as a kNN model, whose whole body is encrypted.
             _ => self,
         })
+    }
+
+    /// Adds the author and roster of an object that starts with a signed statement, and gives its claim.
+    fn statement<C: Claim>(&mut self, frame: Frame, bytes: &[u8]) -> Result<C> {
+        let statement = saved::load(frame.kind, bytes, |key, reader| {
+            let statement = Statement::read(key, reader)?;
+            reader.rest();
+            Ok(statement)
+        })?;
+        self.add("author, unverified", statement.author).add("roster", statement.roster);
+        Ok(statement.claim)
     }
 
     /// For a kind that loads only with its public key.
@@ -165,10 +191,11 @@ impl Facts {
     }
 
     fn party(&mut self, role: &'static str, name: &str, identity: &PublicIdentity) -> &mut Self {
-        self.add(role, format!("{name}, identity {}", fingerprint(identity)))
+        self.add(role, format!("{name}, identity {}", identity.fingerprint()))
     }
 
     fn roster(&mut self, roster: &Roster) -> &mut Self {
+        self.add("name", roster.name()).add("fingerprint", roster.fingerprint()).add("rules", roster.rules().to_json());
         for (role, title) in
             [(Role::Store, "store"), (Role::Lead, "lead"), (Role::Node, "node"), (Role::Owner, "owner")]
         {
@@ -207,9 +234,4 @@ impl Facts {
     fn basket_schema(&mut self, schema: &BasketSchema) -> &mut Self {
         self.add("items", schema.items().len()).add_each("item", schema.items())
     }
-}
-
-/// Enough to tell identities apart by eye. It is too short to vouch for one.
-fn fingerprint(identity: &PublicIdentity) -> String {
-    blake3::hash(&encode(|writer| identity.write(writer))).to_hex()[..12].to_owned()
 }

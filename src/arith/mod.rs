@@ -11,6 +11,7 @@ mod nat;
 mod power;
 pub(crate) mod primes;
 mod ring;
+mod subsets;
 #[cfg(test)]
 mod tests;
 

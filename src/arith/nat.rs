@@ -1,6 +1,6 @@
 //! Secret natural numbers, one at a time.
 
-use crypto_bigint::{BoxedUint, ConcatenatingMul, CtAssign, CtEq, CtLt, CtNeg, Limb, NonZero, U4096};
+use crypto_bigint::{BoxedUint, ConcatenatingMul, CtAssign, CtEq, CtLt, CtNeg, Limb, NonZero, Odd, U4096};
 use num_bigint_dig::{BigInt, BigUint, Sign};
 use zeroize::{Zeroize, Zeroizing};
 
@@ -153,6 +153,22 @@ impl Nat {
             let sum = u128::from(*word).wrapping_add(carry).wrapping_add((shifted as u64).into());
             (*word, carry) = (sum as u64, (sum >> 64).wrapping_add(shifted >> 64));
         }
+    }
+
+    /// Σ weight·value, for at most 2³² values below 2^bits.
+    pub fn weighted_sum(weights: &[u128], values: &[Self], bits: usize) -> Self {
+        let mut sum = Self::zero(bits + 128 + 32);
+        for (&weight, value) in weights.iter().zip(values) {
+            sum.add_shifted(&value.mul(&weight.into()), 0);
+        }
+        sum
+    }
+
+    /// The Jacobi symbol of a public number modulo an odd one of at most 4096 bits.
+    pub fn jacobi_public(&self, modulus: &Self) -> i8 {
+        let fixed = |value: &Self| U4096::from_words(std::array::from_fn(|index| value.word(index)));
+        let odd = Odd::new(fixed(modulus)).expect("the modulus is odd");
+        fixed(&self.rem(modulus)).jacobi_symbol_vartime(&odd).into()
     }
 
     /// The low 128 bits.

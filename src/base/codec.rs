@@ -51,6 +51,15 @@ impl Writer {
         texts.iter().fold(self.size(texts.len()), |writer, text| writer.text(text))
     }
 
+    /// A flag, and then the value if there is one.
+    pub fn option<T>(&mut self, value: Option<T>, write: impl FnOnce(T, &mut Self)) -> &mut Self {
+        self.flag(value.is_some());
+        if let Some(value) = value {
+            write(value, self);
+        }
+        self
+    }
+
     /// Appends `len` zero bytes for the caller to fill.
     pub fn space(&mut self, len: usize) -> &mut [u8] {
         let start = self.0.len();
@@ -131,6 +140,15 @@ impl<'a> Reader<'a> {
     /// At most `limit` texts.
     pub fn texts(&mut self, limit: usize) -> Result<Vec<&'a str>> {
         (0..self.size(limit)?).map(|_| self.text()).collect()
+    }
+
+    /// A flag, and then a value if it is set.
+    pub fn option<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<Option<T>> {
+        self.flag()?.then(|| read(self)).transpose()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
     /// Everything not yet read.

@@ -22,6 +22,12 @@ impl Rng {
         Self(ChaCha20Rng::from_seed(*seed))
     }
 
+    /// The stream that everyone who knows `material` can repeat. It is another for each `context`.
+    pub fn derived(context: &str, material: &[u8]) -> Self {
+        let mut hasher = Zeroizing::new(blake3::Hasher::new_derive_key(context));
+        Self::from_seed(&Zeroizing::new(hasher.update(material).finalize().into()))
+    }
+
     /// An independent stream, for another thread.
     pub fn split(&mut self) -> Self {
         Self::from_seed(&Zeroizing::new(self.array()))

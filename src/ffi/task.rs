@@ -37,6 +37,9 @@ pub enum veilfit_event_kind {
     VEILFIT_EVENT_FAULT = 3,
     /// The task is over, everything is sent, and the result can be taken.
     VEILFIT_EVENT_DONE = 4,
+    /// A serving task has been asked for a job, and has done no work on it. `bytes` has its description, as JSON
+    /// with a NUL after its `len` bytes. The host may log it, save the journal, or call `veilfit_task_refuse`.
+    VEILFIT_EVENT_JOB = 5,
 }
 
 /// One event. Fields that its kind does not use are NULL or 0.
@@ -49,9 +52,9 @@ pub struct veilfit_event {
     pub kind: veilfit_event_kind,
     /// The recipient's name on the roster.
     pub peer: *const c_char,
-    /// The message.
+    /// The message, or the job's description.
     pub bytes: *const u8,
-    /// Its length, at most `VEILFIT_MAX_MESSAGE_BYTES`.
+    /// Its length. A message's is at most `VEILFIT_MAX_MESSAGE_BYTES`.
     pub len: usize,
     /// What the task is doing.
     pub step: *const c_char,
@@ -112,6 +115,11 @@ impl AnyTask {
             Event::Fault(error) => {
                 lent.fault = vec![Slot::new(error)];
                 veilfit_event { fault: lent.fault[0].lend(), ..veilfit_event::of(VEILFIT_EVENT_FAULT) }
+            }
+            Event::Job { description } => {
+                let len = description.len();
+                lent.name = vec![description].into();
+                veilfit_event { bytes: lent.name.get(0).cast(), len, ..veilfit_event::of(VEILFIT_EVENT_JOB) }
             }
             Event::Done(result) => {
                 self.result = Some(result);
@@ -175,6 +183,13 @@ pub unsafe extern "C" fn veilfit_task_receive(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn veilfit_task_peer_gone(task: *mut veilfit_task, peer: *const c_char) -> *mut veilfit_error {
     guard(|| change!(task).task.peer_gone(text!(peer)))
+}
+
+/// Refuses the job of the `VEILFIT_EVENT_JOB` that has just come, before the next `veilfit_task_next_event`. The party
+/// that asked for it is told the reason, which is 1 to 1024 bytes long.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn veilfit_task_refuse(task: *mut veilfit_task, reason: *const c_char) -> *mut veilfit_error {
+    guard(|| change!(task).task.refuse(text!(reason)))
 }
 
 /// Takes the result of a task that makes a message. Like every `veilfit_task_take_*`, it succeeds once, after

@@ -9,11 +9,12 @@
 //! ```
 //!
 //! Every such J is I or was a candidate before it. This file is what the store and the lead do alike, on shares.
-//! In `mining` the store adds up that sum on ciphertexts, where the lead cannot see which terms it takes.
+//! In `miner` the store adds up that sum on ciphertexts, where the lead cannot see which terms it takes.
 
 mod baskets;
 mod frequent;
 mod loading;
+mod miner;
 mod mining;
 mod schema;
 mod search;
@@ -21,6 +22,7 @@ mod supports;
 
 pub use baskets::{BasketCollection, Baskets};
 pub use frequent::FrequentItemsets;
+pub(super) use mining::MineItemsets;
 pub use mining::{DEFAULT_MAX_CANDIDATES, MinSupport, Mining};
 pub use schema::BasketSchema;
 pub use search::MAX_CANDIDATES;
@@ -80,7 +82,7 @@ fn scaled_range(baskets: usize, size: usize) -> Result<Range> {
     Range::integers(0, (baskets as i128) << (size - 1))
 }
 
-/// Whether each value is above the store's `bar`, for the store alone. The lead gives 0, and gets nothing.
+/// Whether each value is above the sum of the two sides' `bar`s, for the store alone. The lead gets nothing.
 async fn verdicts(party: &mut Party, scaled: &Shared, bar: u128) -> Result<Vec<bool>> {
     let bar = Shared::new(Secret::new(vec![bar; scaled.len()]), 128, scaled.range().clone())?;
     let above = party.above_zero(&scaled.subtract(&bar)?).await?;

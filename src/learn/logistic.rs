@@ -11,6 +11,7 @@
 
 mod coefficients;
 mod encoding;
+mod encrypted;
 mod json;
 mod model;
 mod newton;
@@ -20,10 +21,12 @@ mod standardise;
 mod training;
 
 pub use encoding::{LogisticCollection, MAX_LOGISTIC_FEATURES, MAX_LOGISTIC_ROWS};
+pub use encrypted::EncryptedLogisticModel;
 pub use model::LogisticModel;
 pub use plan::{LogisticOptions, MAX_LOGISTIC_ITERATIONS};
+pub(super) use query::LogisticClassifier;
 pub use query::MAX_LOGISTIC_QUERY_ROWS;
-pub use training::EncryptedLogisticModel;
+pub(super) use training::TrainLogistic;
 
 use crate::base::{Result, ensure};
 use crate::shares::{Bits, Party, Wide, sign_extended};

@@ -6,7 +6,7 @@
 //! ```
 //!
 //! V is the number of buckets seen. This file is those formulas on shares, run alike by the store and the
-//! lead. `training` and `query` bring them their inputs and take away their results, and `classifier`
+//! lead. `training` and `query` bring them their inputs and take away their results, and `prepared`
 //! works out the sum over j, a few documents at a time.
 //!
 //! # Precision
@@ -17,10 +17,11 @@
 //! ties of short documents to the first. With more than 64 classes that step shrinks, so that the first
 //! class is never 0.0007 ahead of the last.
 
-mod classifier;
 mod corpus;
 mod documents;
 mod features;
+mod model;
+mod prepared;
 mod query;
 mod schema;
 mod tokeniser;
@@ -29,16 +30,18 @@ mod training;
 pub use corpus::TextCorpus;
 pub use documents::{Documents, MAX_DOCUMENT_WORDS};
 pub use features::{DEFAULT_BUCKETS, TextFeatures};
+pub use model::TextModel;
+pub(super) use query::TextClassifier;
 pub use schema::TextSchema;
 pub use tokeniser::tokenise;
-pub use training::TextModel;
+pub(super) use training::TrainText;
 
 use num_traits::ToPrimitive;
 
 use crate::base::Result;
 use crate::paillier::Range;
 use crate::shares::{Masked, Party, Shared};
-use classifier::Classifier;
+use prepared::Prepared;
 use schema::Table;
 
 /// The ring for logarithms and weights. The schema's limits keep a weight's span below 2³³.

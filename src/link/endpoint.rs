@@ -109,7 +109,7 @@ impl Endpoint {
         endpoint
     }
 
-    /// Adopts a roster with other owners, even while a task runs. The key and the servers must be the same.
+    /// Adopts a roster with other owners or rules, even while a task runs. The key and the servers must be the same.
     pub fn set_roster(&self, roster: &Roster) -> Result<()> {
         let mut current = lock(&self.0.roster);
         current.key_id().expect(roster.key_id(), "the new roster")?;

@@ -38,6 +38,15 @@ pub enum Observed<'a> {
         /// What went wrong.
         error: &'a Error,
     },
+    /// A serving task's [`Event::Job`].
+    Job {
+        /// The server that is asked for the job.
+        at: &'a str,
+        /// All that is public about it, as JSON.
+        description: &'a str,
+        /// The observer refuses the job by putting a reason here.
+        refusal: &'a mut Option<String>,
+    },
     /// A message on its way.
     Message {
         /// Its sender.
@@ -216,6 +225,11 @@ impl LocalNetwork {
                 Event::Fault(error) => {
                     observer(Observed::Fault { at, error: &error });
                     Ok(())
+                }
+                Event::Job { description } => {
+                    let mut refusal = None;
+                    observer(Observed::Job { at, description: &description, refusal: &mut refusal });
+                    refusal.map_or(Ok(()), |reason| task.refuse(&reason))
                 }
                 Event::Send { peer, .. } if !self.mailboxes.contains_key(&peer) => task.peer_gone(&peer),
                 Event::Send { peer, mut bytes } => {

@@ -14,7 +14,9 @@ mod local;
 mod net;
 mod peer;
 mod roster;
+mod rules;
 pub(crate) mod signed;
+mod statement;
 mod suite;
 mod task;
 #[cfg(test)]
@@ -31,12 +33,14 @@ pub use fuzzing::{BEFORE_SEALING, Unsealed};
 pub use identity::{Identity, PublicIdentity};
 pub use local::{Fate, LocalNetwork, Observed, Traffic};
 pub(crate) use net::Net;
-pub(crate) use roster::expect_party_name;
+pub(crate) use roster::{MAX_SERVERS, expect_party_name, expect_roster_name};
 pub use roster::{Role, Roster};
+pub use rules::{JobKind, Rules};
+pub(crate) use statement::{Claim, Statement};
 pub use task::{Event, Task};
 pub(crate) use wire::MAX_PACKET_BYTES;
 
 /// Locks even after a panic, so that dropping the task that panicked still discards its links.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -22,11 +22,22 @@ pub(super) struct Links {
     places: HashMap<String, usize>,
     notices: VecDeque<Notice>,
     arrivals: u64,
+    verdict: Verdict,
+}
+
+/// What the host says of a job.
+#[derive(Default)]
+enum Verdict {
+    #[default]
+    NotAsked,
+    Asked,
+    Refused(String),
 }
 
 enum Notice {
     Progress { step: &'static str, done: u64, total: u64 },
     Fault(Error),
+    Job(String),
 }
 
 impl Links {
@@ -57,7 +68,18 @@ impl Links {
         self.peers.iter_mut().find_map(send).or_else(|| match self.notices.pop_front()? {
             Notice::Progress { step, done, total } => Some(Event::Progress { step, done, total }),
             Notice::Fault(error) => Some(Event::Fault(error)),
+            Notice::Job(description) => {
+                self.verdict = Verdict::Asked;
+                Some(Event::Job { description })
+            }
         })
+    }
+
+    pub fn refuse(&mut self, reason: &str) -> Result<()> {
+        let is_asked = !matches!(self.verdict, Verdict::NotAsked);
+        ensure!(is_asked, InvalidArgument, "a job can be refused only after its event, and before the next");
+        self.verdict = Verdict::Refused(reason.to_owned());
+        Ok(())
     }
 
     fn is_flushed(&self) -> bool {
@@ -67,6 +89,7 @@ impl Links {
     /// Moves out what outlives the task. A `Net` that outlives it too is left with no peers.
     pub fn end_task(&mut self) -> Self {
         self.notices.clear();
+        self.verdict = Verdict::NotAsked;
         self.peers.iter_mut().for_each(Peer::end_task);
         std::mem::take(self)
     }
@@ -164,7 +187,7 @@ impl Net {
     pub async fn answering_others<T>(
         &self,
         peer: &str,
-        answer: impl Fn(&[u8]) -> Result<Vec<u8>>,
+        answer: impl Fn(&str, &[u8]) -> Result<Vec<u8>>,
         job: impl Future<Output = T>,
     ) -> T {
         let mut job = pin!(job);
@@ -197,6 +220,17 @@ impl Net {
     pub async fn progress(&self, step: &'static str, done: usize, total: usize) {
         self.links().notices.push_back(Notice::Progress { step, done: done as u64, total: total as u64 });
         self.flush().await;
+    }
+
+    /// Shows the host a job's description, and fails if it refuses the job.
+    pub async fn ask_host(&self, description: &serde_json::Value) -> Result<()> {
+        self.links().notices.push_back(Notice::Job(description.to_string()));
+        self.flush().await;
+        let verdict = std::mem::take(&mut self.links().verdict);
+        match verdict {
+            Verdict::Refused(reason) => Err(error!(Refused, "the host of {} refuses the job: {reason}", self.name())),
+            _ => Ok(()),
+        }
     }
 
     /// Tells the host of a failure that the task survives.

@@ -7,7 +7,9 @@ use std::task::{Context, Poll, Waker};
 use super::Net;
 use super::endpoint::Lease;
 use super::wire::MAX_PACKET_BYTES;
-use crate::base::{Error, Result, ensure, error};
+use crate::base::{Error, Result, ensure, error, names};
+
+const MAX_REASON_BYTES: usize = 1024;
 
 /// What a task asks of its host, or tells it.
 #[derive(Debug, PartialEq, Eq)]
@@ -30,6 +32,12 @@ pub enum Event<T> {
     },
     /// A party misbehaved or is gone, but the task goes on. [`Error::party`] names it.
     Fault(Error),
+    /// A serving task has been asked for a job, and has done no work on it. The host may log it, save the
+    /// [`Journal`](crate::Journal), or call [`Task::refuse`] before it asks for the next event.
+    Job {
+        /// All that is public about the job, as JSON. If the rules forbid it, the field `refused` says why.
+        description: String,
+    },
     /// Nothing happens until [`Task::receive`] or [`Task::peer_gone`] is called.
     Waiting,
     /// The task is over, and this is its result.
@@ -72,6 +80,13 @@ impl<T> Task<T> {
         Ok(())
     }
 
+    /// Refuses the job of the [`Event::Job`] that has just come. The party that asked for it is told the reason,
+    /// which is 1 to 1024 bytes long.
+    pub fn refuse(&mut self, reason: &str) -> Result<()> {
+        names::expect("a reason", reason, MAX_REASON_BYTES)?;
+        self.net()?.links().refuse(reason)
+    }
+
     /// Does a bounded amount of work and says what comes next. Every `Send` comes before the end.
     pub fn next_event(&mut self) -> Event<T> {
         let Some(Running { protocol, lease }) = &mut self.0 else { return Event::Failed(over()) };
@@ -93,8 +108,16 @@ impl<T> Task<T> {
     where
         T: 'static,
     {
+        self.try_map(|result| Ok(convert(result)))
+    }
+
+    /// As [`Self::map`], for a conversion that can fail. No peer is told of that failure.
+    pub(crate) fn try_map<U>(self, convert: impl FnOnce(T) -> Result<U> + Send + 'static) -> Task<U>
+    where
+        T: 'static,
+    {
         let Some(Running { protocol, lease }) = self.0 else { return Task(None) };
-        Task::new(lease, async move { protocol.await.map(convert) })
+        Task::new(lease, async move { protocol.await.and_then(convert) })
     }
 
     fn net(&self) -> Result<&Net> {

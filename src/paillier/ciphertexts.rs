@@ -2,9 +2,6 @@
 
 use std::sync::{Arc, OnceLock};
 
-use num_bigint_dig::algorithms::jacobi;
-use num_bigint_dig::{BigInt, BigUint};
-
 use super::{MAX_VALUES, OwnerPublicKey, Packing, Plaintexts, PublicKey, Range, expect_vector_len};
 use crate::arith::{Nat, Residues};
 use crate::base::codec::{Reader, Writer};
@@ -33,17 +30,24 @@ pub(crate) struct Shape {
     pub range: Range,
     pub packing: Packing,
     pub len: usize,
+    /// Whether the range is only the word of whoever sent the vector, or one that it was computed from.
+    pub is_claimed: bool,
 }
 
 impl Shape {
     /// One value in each ciphertext, under the shared key.
     pub fn single(key: &PublicKey, range: Range, len: usize) -> Self {
-        Self { key: key.clone(), owner: None, range, packing: Packing::single(key), len }
+        Self { key: key.clone(), owner: None, range, packing: Packing::single(key), len, is_claimed: false }
     }
 
     /// The number of plaintexts.
     pub fn count(&self) -> usize {
         self.packing.plaintexts_for(self.len)
+    }
+
+    /// Whether the values sit in slots.
+    pub fn is_packed(&self) -> bool {
+        self.packing != Packing::single(&self.key)
     }
 
     /// 1, or 2 under an owner's key.
@@ -55,9 +59,19 @@ impl Shape {
 impl PublicKey {
     /// Fresh encryptions of zero: gˣ, or (hˣ, gˣ) for an owner.
     fn zeros(&self, owner: Option<&OwnerPublicKey>, count: usize, rng: &mut Rng) -> Vec<Residues> {
-        let Some(g) = self.g() else { return vec![self.nth_powers(count, rng)] };
-        let exponents: Vec<_> = (0..count).map(|_| Nat::random(self.exponent_bits(), rng)).collect();
-        owner.map(OwnerPublicKey::h).into_iter().chain([g]).map(|base| base.pow(self, &exponents)).collect()
+        match self.g() {
+            Some(_) => self.powers_of_bases(owner, &self.short_exponents(count, rng)),
+            None => vec![self.nth_powers(count, rng)],
+        }
+    }
+
+    pub(super) fn short_exponents(&self, count: usize, rng: &mut Rng) -> Vec<Nat> {
+        (0..count).map(|_| Nat::random(self.exponent_bits(), rng)).collect()
+    }
+
+    /// gˣ for each short exponent, or (hˣ, gˣ) for an owner. Needs a key with g.
+    pub(super) fn powers_of_bases(&self, owner: Option<&OwnerPublicKey>, exponents: &[Nat]) -> Vec<Residues> {
+        owner.map(OwnerPublicKey::h).into_iter().chain(self.g()).map(|base| base.pow(self, exponents)).collect()
     }
 
     /// The halves of a fresh encryption of each plaintext below N.
@@ -97,12 +111,7 @@ impl OwnerPublicKey {
 }
 
 impl Ciphertexts {
-    pub(crate) fn encrypt(
-        key: &PublicKey,
-        owner: Option<&OwnerPublicKey>,
-        values: &Plaintexts,
-        packing: Packing,
-    ) -> Result<Self> {
+    fn encrypt(key: &PublicKey, owner: Option<&OwnerPublicKey>, values: &Plaintexts, packing: Packing) -> Result<Self> {
         packing.expect_room(key, values.range())?;
         let halves = key.encrypt_halves(owner, &packing.encode(key, values), &mut Rng::new()?);
         let shape =
@@ -116,7 +125,7 @@ impl Ciphertexts {
         Ok(Self { shape, halves: halves.into(), shown: Arc::default() })
     }
 
-    fn fit_to_show(shape: Shape, halves: Vec<Residues>) -> Result<Self> {
+    pub(super) fn fit_to_show(shape: Shape, halves: Vec<Residues>) -> Result<Self> {
         let this = Self::computed(shape, halves)?;
         this.shown.get_or_init(|| this.halves.clone());
         Ok(this)
@@ -165,7 +174,16 @@ impl Ciphertexts {
 
     /// Whether the values sit in slots.
     pub fn is_packed(&self) -> bool {
-        self.shape.packing != Packing::single(self.key())
+        self.shape.is_packed()
+    }
+
+    pub(crate) fn shape(&self) -> &Shape {
+        &self.shape
+    }
+
+    /// The same ciphertexts, with `range` as a claim about them.
+    pub(crate) fn claimed(self, range: Range) -> Self {
+        Self { shape: Shape { range, is_claimed: true, ..self.shape }, ..self }
     }
 
     pub(crate) fn packing(&self) -> Packing {
@@ -194,8 +212,13 @@ impl Ciphertexts {
     }
 
     /// Loads the saved form of a vector under `key`.
+    ///
+    /// Its range counts as a claim. If that is false, a job on the vector still shows the servers nothing, and
+    /// decrypting its result is an error.
     pub fn from_bytes(key: &PublicKey, bytes: &[u8]) -> Result<Self> {
-        saved::load_under(Kind::CIPHERTEXTS, key.id(), bytes, |reader| Self::read(key, reader))
+        let vector = saved::load_under(Kind::CIPHERTEXTS, key.id(), bytes, |reader| Self::read(key, reader))?;
+        let range = vector.range().clone();
+        Ok(vector.claimed(range))
     }
 
     /// What the saved form tells without its key.
@@ -215,12 +238,19 @@ impl Ciphertexts {
     }
 
     pub(crate) fn read(key: &PublicKey, reader: &mut Reader) -> Result<Self> {
+        let vector = Self::read_again(key, reader)?;
+        vector.halves.iter().try_for_each(|half| key.expect_jacobi_one(half))?;
+        Ok(vector)
+    }
+
+    /// As [`Self::read`], for bytes that have passed it before.
+    pub(crate) fn read_again(key: &PublicKey, reader: &mut Reader) -> Result<Self> {
         let (range, packing, len) = (Range::read(reader)?, Packing::read(key, reader)?, reader.size(MAX_VALUES)?);
         let owner = reader.flag()?.then(|| OwnerPublicKey::read(key, reader)).transpose()?;
         let halves =
             (0..=usize::from(owner.is_some())).map(|_| key.read_ciphertexts(reader, packing.plaintexts_for(len)));
         let halves = halves.collect::<Result<_>>()?;
-        Self::fit_to_show(Shape { key: key.clone(), owner, range, packing, len }, halves)
+        Self::fit_to_show(Shape { key: key.clone(), owner, range, packing, len, is_claimed: false }, halves)
     }
 
     /// The values as ordinary Paillier ciphertexts: big-endian, each twice as long as N.
@@ -234,7 +264,7 @@ impl Ciphertexts {
     }
 
     /// From the form that [`Self::export`] gives, made by any Paillier library under this modulus.
-    /// The caller vouches for the range.
+    /// The range counts as a claim, as in [`Self::from_bytes`].
     pub fn import(key: &PublicKey, range: &Range, bytes: &[u8]) -> Result<Self> {
         let (width, len) = (2 * key.bytes(), bytes.len() / (2 * key.bytes()));
         ensure!(bytes.len() == len * width, InvalidArgument, "each ciphertext under this key takes {width} bytes");
@@ -247,13 +277,12 @@ impl Ciphertexts {
 
         // Refreshing keeps a ciphertext's Jacobi symbol, which could then betray the parity of a secret
         // factor. A fixed encryption of zero with symbol −1 makes every symbol 1.
-        let n = BigInt::from(key.n_public().clone());
-        let is_minus = |value: BigUint| jacobi(&value.into(), &n) == -1;
-        let t = (2u128..).find(|&t| is_minus(t.into())).expect("N is not a square");
+        let is_minus = |value: &Nat| value.jacobi_public(key.n()) == -1;
+        let t = (2u128..).find(|&t| is_minus(&t.into())).expect("N is not a square");
         let zero = ring.pow_public(&ring.enter(&[t.into()]), key.n_public());
-        let minus = spread(integers.iter(), |c| is_minus(c.to_public()));
+        let minus = spread(integers.iter(), is_minus);
         let fixed = ring.mul(&residues, &ring.gather_public(&zero, len, |index| usize::from(!minus[index])));
-        let shape = Shape::single(key, range.clone(), len);
+        let shape = Shape { is_claimed: true, ..Shape::single(key, range.clone(), len) };
         Self::fit_to_show(shape, vec![fixed])
     }
 }
@@ -266,7 +295,7 @@ pub(crate) struct Shown<'c> {
 
 impl Shown<'_> {
     pub fn write(&self, writer: &mut Writer) {
-        let Shape { key, owner, range, packing, len } = self.shape;
+        let Shape { key, owner, range, packing, len, .. } = self.shape;
         range.write(writer);
         packing.write(writer);
         writer.size(*len).flag(owner.is_some());

@@ -19,7 +19,8 @@ impl Ciphertexts {
         let owner = a.owner().filter(|&owner| Some(owner) == b.owner()).cloned();
         let halves = a.halves.iter().zip(b.halves.iter()).take(1 + usize::from(owner.is_some()));
         let halves = halves.map(|(a, b)| self.key().mod_n2().mul(a, b)).collect();
-        Self::computed(Shape { owner, range: a.range().plus(b.range())?, ..a.shape.clone() }, halves)
+        let is_claimed = a.shape.is_claimed || b.shape.is_claimed;
+        Self::computed(Shape { owner, range: a.range().plus(b.range())?, is_claimed, ..a.shape.clone() }, halves)
     }
 
     /// As [`Self::add`], with `other` negated.

@@ -8,10 +8,10 @@ use std::sync::Arc;
 use zeroize::Zeroizing;
 
 use super::public_key::FixedBase;
-use super::{Ciphertexts, Plaintexts, PublicKey};
+use super::{Ciphertexts, Plaintexts, Proof, PublicKey};
 use crate::arith::Nat;
 use crate::base::codec::{Reader, Writer};
-use crate::base::saved::Kind;
+use crate::base::saved::{Kind, format_of};
 use crate::base::{Result, Rng, ensure, error, redacted};
 
 fn base_of(key: &PublicKey) -> Result<&FixedBase> {
@@ -23,6 +23,8 @@ fn base_of(key: &PublicKey) -> Result<&FixedBase> {
 pub struct OwnerPublicKey {
     key: PublicKey,
     h: Arc<FixedBase>,
+    /// That its maker knows θ. A key of format 1 has none, and nor does one that came with a vector.
+    proof: Option<Arc<Proof>>,
 }
 
 impl OwnerPublicKey {
@@ -33,17 +35,36 @@ impl OwnerPublicKey {
 
     /// The saved form.
     pub fn to_bytes(&self) -> Vec<u8> {
-        self.key.save(Kind::OWNER_PUBLIC_KEY, |writer| self.write(writer))
+        self.key.save(Kind::OWNER_PUBLIC_KEY, |writer| {
+            self.write(writer);
+            writer.option(self.proof(), |proof, writer| proof.write(&self.key, writer));
+        })
     }
 
     /// Loads the saved form.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        PublicKey::load(Kind::OWNER_PUBLIC_KEY, bytes, |key, reader| Self::read(&key, reader))
+        PublicKey::load(Kind::OWNER_PUBLIC_KEY, bytes, |key, reader| {
+            let unproved = Self::read(&key, reader)?;
+            match format_of(bytes) > 1 && reader.flag()? {
+                true => unproved.with_proof(Proof::read(&key, reader)?),
+                false => Ok(unproved),
+            }
+        })
+    }
+
+    /// This key with its proof, if that holds.
+    pub(crate) fn with_proof(self, proof: Proof) -> Result<Self> {
+        proof.check_owner_key(&self.key, &self.h.value)?;
+        Ok(Self { proof: Some(proof.into()), ..self })
+    }
+
+    pub(crate) fn proof(&self) -> Option<&Proof> {
+        self.proof.as_deref()
     }
 
     fn new(key: &PublicKey, h: Nat) -> Result<Self> {
         base_of(key)?;
-        Ok(Self { key: key.clone(), h: Arc::new(FixedBase::new(h, key.n_public())?) })
+        Ok(Self { key: key.clone(), h: Arc::new(FixedBase::new(h, key.n_public())?), proof: None })
     }
 
     pub(super) fn h(&self) -> &FixedBase {
@@ -87,7 +108,12 @@ impl OwnerSecretKey {
 
     fn new(key: &PublicKey, theta: Nat) -> Result<Self> {
         let h = key.mod_n2().leave(&base_of(key)?.pow(key, std::slice::from_ref(&theta))).remove(0);
-        Ok(Self { public: OwnerPublicKey::new(key, h)?, theta })
+        let proof = Some(Proof::of_owner_key(key, &h, &theta).into());
+        Ok(Self { public: OwnerPublicKey { proof, ..OwnerPublicKey::new(key, h)? }, theta })
+    }
+
+    pub(super) fn theta(&self) -> &Nat {
+        &self.theta
     }
 
     /// The public half.

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
-use num_bigint_dig::algorithms::jacobi;
 use num_bigint_dig::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::One;
@@ -12,7 +11,7 @@ use super::range::magnitude;
 use crate::arith::{Comb, Nat, Power, Residues, Ring, powers_modulo_squares, primes};
 use crate::base::codec::{Reader, Writer};
 use crate::base::saved::{self, Kind};
-use crate::base::{KeyId, Result, Rng, ensure, error};
+use crate::base::{KeyId, MASK_MARGIN, Result, Rng, ensure, error};
 
 /// The key size to use unless there is a reason for another.
 pub const DEFAULT_KEY_BITS: usize = 3072;
@@ -46,7 +45,7 @@ impl FixedBase {
     /// Refuses a base whose powers would not hide what they should.
     pub fn new(value: Nat, n: &BigUint) -> Result<Self> {
         let base = value.to_public();
-        let symbol = jacobi(&base.clone().into(), &n.clone().into());
+        let symbol = value.jacobi_public(&Nat::from_public(n));
         ensure!(base < n * n && symbol == 1, InvalidArgument, "the key's base is not a unit of Jacobi symbol 1");
         ensure!(!(&base * &base % n).is_one(), InvalidArgument, "the key's base has order 1 or 2");
         Ok(Self { value: value.resized(2 * n.bits()), comb: OnceLock::new() })
@@ -228,6 +227,25 @@ impl PublicKey {
         let residues = self.mod_n2().enter(ciphertexts);
         ensure!(self.mod_n2().are_units(&residues), Format, "a ciphertext is zero or shares a factor with N");
         Ok(residues)
+    }
+
+    /// Fails, but for a chance of 2⁻⁴⁰, if any ciphertext has the Jacobi symbol −1, as none does that is made with g.
+    /// Refreshing keeps that symbol, which would then betray the parity of a secret factor.
+    pub(super) fn expect_jacobi_one(&self, ciphertexts: &Residues) -> Result<()> {
+        if self.g().is_none() {
+            // Refreshing under such a key draws the symbol anew.
+            return Ok(());
+        }
+        let mut tested = self.mod_n2().map_digits(ciphertexts, |modulo_n, _| modulo_n);
+        if tested.len() > MASK_MARGIN {
+            // The symbol is multiplicative, so one of −1 shows in each random subset with probability ½.
+            let ring = self.mod_n();
+            let subsets = Rng::new()?.vec::<u128>(tested.len());
+            tested = ring.leave(&ring.subset_products_public(&ring.enter(&tested), &subsets, MASK_MARGIN));
+        }
+        let are_one = tested.iter().all(|value| value.jacobi_public(self.n()) == 1);
+        ensure!(are_one, Format, "a ciphertext has the Jacobi symbol −1, which only an import may have");
+        Ok(())
     }
 
     pub(crate) fn write_ciphertexts(&self, writer: &mut Writer, ciphertexts: &Residues) {

@@ -1,12 +1,14 @@
 //! Three-way comparison: the sign of x − y, worked out on its shared bits.
 
-use super::convert::packing_to_open;
-use super::{Job, LeadSide, Output, Store, StoreSide};
-use crate::base::Result;
-use crate::base::codec::{decode, encode};
-use crate::link::Task;
-use crate::paillier::{Ciphertexts, Range};
-use crate::shares::{Masked, Party, Reason, Shared};
+use serde_json::Value;
+
+use super::convert::{OpenedBits, packing_to_share};
+use super::{AtStore, Description, Encrypted, Job, Output, Side, Source, Store};
+use crate::base::codec::{Reader, Writer};
+use crate::base::{Result, ensure};
+use crate::link::{JobKind, Task};
+use crate::paillier::{Ciphertexts, PublicKey};
+use crate::shares::{Reason, Shared};
 
 /// Values in one job.
 const PART: usize = 1 << 13;
@@ -15,70 +17,93 @@ impl Store {
     /// Encrypts −1 where x < y, 0 where they are equal, and 1 where x > y.
     pub fn compare(&self, x: &Ciphertexts, y: &Ciphertexts) -> Result<Task<Ciphertexts>> {
         let operands = self.comparable(x, y)?;
-        let part = |mut store: StoreSide, operands| async move {
-            let signs = store.signs(operands).await?;
-            store.encrypt(&signs, Output::Single).await
-        };
-        self.start(|jobs| async move {
-            Ciphertexts::join(&jobs.run_in_parts((Job::Compare, "compare", PART), operands, part).await?)
+        self.start(Description::new(JobKind::Compare, Source::Vectors), |runner| async move {
+            Ciphertexts::join(&runner.run_in_parts("compare", PART, operands, Compare::of).await?)
         })
     }
 
-    /// As [`Self::compare`], but the store, and only the store, sees the results.
+    /// As [`Self::compare`], but the store, and only the store, sees the results. It can so find any value under the
+    /// key, and the default rules do not allow it.
     pub fn compare_openly(&self, x: &Ciphertexts, y: &Ciphertexts) -> Result<Task<Vec<i8>>> {
         let operands = self.comparable(x, y)?;
-        let part = |mut store: StoreSide, operands| async move {
-            let signs = store.signs(operands).await?;
-            Ok(store
-                .party
-                .reveal_to_store(Reason::Comparison, &signs)
-                .await?
-                .iter()
-                .map(|&above_least| above_least as i8 - 1)
-                .collect::<Vec<_>>())
-        };
-        self.start(|jobs| async move {
-            Ok(jobs.run_in_parts((Job::CompareOpenly, "compare", PART), operands, part).await?.concat())
-        })
+        let task = self.start(Description::new(JobKind::CompareOpenly, Source::Vectors), |runner| async move {
+            runner.run_in_parts("compare", PART, operands, |parts| Compare::of(parts).map(CompareOpenly)).await
+        })?;
+        Ok(task.try_map(|parts| {
+            ensure!(parts.iter().all(Option::is_some), Range, "a value is outside its declared range");
+            Ok(parts.into_iter().flatten().flatten().collect())
+        }))
     }
 
     fn comparable(&self, x: &Ciphertexts, y: &Ciphertexts) -> Result<[Ciphertexts; 2]> {
         x.expect_addable(y)?;
         let decimals = x.range().decimals().max(y.range().decimals());
         let difference = x.range().rescaled(decimals)?.0.plus(&y.range().rescaled(decimals)?.0.negated())?;
-        packing_to_open(x, &difference.biased()?)?;
+        packing_to_share(x.shape(), &difference.biased()?)?;
         Ok([self.adopt(x)?, self.adopt(y)?])
     }
 }
 
-impl StoreSide {
-    async fn signs(&mut self, [x, y]: [Ciphertexts; 2]) -> Result<Shared> {
-        let difference = x.subtract(&y)?;
-        self.party.send(encode(|writer| difference.range().write(writer))).await?;
-        let masked = self.mask(&difference, difference.range().biased()?).await?;
-        signs(&mut self.party, &masked).await
+pub(crate) struct Compare {
+    difference: Encrypted,
+}
+
+impl Compare {
+    fn of([x, y]: [Ciphertexts; 2]) -> Result<Self> {
+        Ok(Self { difference: x.subtract(&y)?.into() })
+    }
+
+    async fn signs(&self, side: &mut Side) -> Result<Shared> {
+        let biased = self.difference.shape.range.biased()?;
+        let OpenedBits { bits, check } = side.share_bits(&self.difference, biased).await?;
+        side.finish_check(check).await?;
+        side.party.sign(&bits).await
     }
 }
 
-impl LeadSide {
-    pub async fn compare(mut self) -> Result<()> {
-        let signs = self.signs().await?;
-        self.encrypt(&signs, Output::Single).await
+impl Job for Compare {
+    type Output = Ciphertexts;
+
+    fn write(&self, writer: &mut Writer) {
+        self.difference.write(writer);
     }
 
-    pub async fn compare_openly(mut self) -> Result<()> {
-        let signs = self.signs().await?;
-        self.party.reveal_to_store(Reason::Comparison, &signs).await.map(drop)
+    fn read(_: &Description, key: &PublicKey, reader: &mut Reader) -> Result<Self> {
+        Ok(Self { difference: Encrypted::read(key, PART, reader)? })
     }
 
-    async fn signs(&mut self) -> Result<Shared> {
-        let difference = decode(&self.party.receive().await?, Range::read)?;
-        let masked = self.masked_part(&difference.biased()?, PART).await?;
-        signs(&mut self.party, &masked).await
+    fn parameters(&self) -> Value {
+        serde_json::json!({"difference": self.difference.outline()})
+    }
+
+    async fn run(&self, side: &mut Side) -> Result<AtStore<Ciphertexts>> {
+        let signs = self.signs(side).await?;
+        side.encrypt(&signs, Output::Single).await
     }
 }
 
-async fn signs(party: &mut Party, difference: &Masked) -> Result<Shared> {
-    let bits = party.unmask_bits(difference).await?;
-    party.sign(&bits).await
+pub(crate) struct CompareOpenly(Compare);
+
+impl Job for CompareOpenly {
+    /// Nothing, if a value was outside its claimed range.
+    type Output = Option<Vec<i8>>;
+
+    fn write(&self, writer: &mut Writer) {
+        self.0.write(writer);
+    }
+
+    fn read(description: &Description, key: &PublicKey, reader: &mut Reader) -> Result<Self> {
+        Compare::read(description, key, reader).map(Self)
+    }
+
+    fn parameters(&self) -> Value {
+        self.0.parameters()
+    }
+
+    async fn run(&self, side: &mut Side) -> Result<AtStore<Self::Output>> {
+        let signs = self.0.signs(side).await?;
+        let above_least = side.party.reveal_to_store(Reason::Comparison, &signs).await?;
+        let signs = above_least.iter().map(|&above_least| above_least as i8 - 1).collect();
+        Ok(Some(side.reveal_whether_claims_hold().await?.then_some(signs)))
+    }
 }

@@ -1,170 +1,163 @@
 //! From ciphertexts to shares and back.
 
-use super::{LeadSide, StoreSide};
-use crate::arith::{Nat, Residues};
+use super::claims::Audit;
+use super::masking::{Slots, Use};
+use super::{AtStore, Encrypted, Side};
+use crate::arith::Nat;
 use crate::base::codec::{decode, encode};
 use crate::base::{Result, ensure};
-use crate::paillier::{Ciphertexts, MAX_VALUES, OwnerPublicKey, Packing, PublicKey, Range, Shape};
-use crate::shares::{Masked, Reason, Shared};
+use crate::paillier::{Ciphertexts, OwnerPublicKey, Packing, Range, Shape};
+use crate::shares::{Bits, Masked, Reason, Shared};
 
 /// Plaintexts that the lead encrypts in one step, which bounds messages and the work between two events.
 pub(super) const BATCH: usize = 1024;
 
-/// The form in which shares become ciphertexts. Both sides name the same.
+/// The form in which shares become ciphertexts.
 #[derive(Clone, Copy)]
 pub(crate) enum Output<'a> {
     /// One value in each ciphertext.
     Single,
     /// In the narrowest slots.
     Packed,
-    /// Packed, under this owner's key, which must be the same on both sides' rosters.
+    /// Packed, under the key of this recipient or asker.
     For(&'a str),
 }
 
-impl Output<'_> {
-    fn shape(self, key: &PublicKey, owner: Option<OwnerPublicKey>, x: &Shared) -> Result<Shape> {
-        let packing =
-            if matches!(self, Self::Single) { Packing::single(key) } else { Packing::tightest(key, x.range())? };
-        Ok(Shape { owner, packing, ..Shape::single(key, x.range().clone(), x.len()) })
-    }
-}
-
-/// The slots in which [`StoreSide::mask`] opens `x` over `range`. A task asks before it starts.
-pub(super) fn packing_to_open(x: &Ciphertexts, range: &Range) -> Result<Packing> {
-    let tightest = Packing::tightest(x.key(), range)?;
-    let packing = if x.is_packed() { x.packing() } else { tightest };
+/// The slots in which a vector of this shape becomes shares over `range`. A task asks before it starts.
+pub(super) fn packing_to_share(x: &Shape, range: &Range) -> Result<Packing> {
+    let tightest = Packing::tightest(&x.key, range)?;
+    let packing = if x.is_packed() { x.packing } else { tightest };
     ensure!(
         packing.slot_bits >= tightest.slot_bits,
         Range,
         "the packed slots are too narrow for this; pack with room for the range {range}"
     );
-    packing.expect_room(x.key(), range).map(|()| packing)
+    packing.expect_room(&x.key, range).map(|()| packing)
 }
 
-impl StoreSide {
-    /// The store's half of `x`, with each value counted from the minimum of `range`, which must include x's.
-    pub async fn mask(&mut self, x: &Ciphertexts, range: Range) -> Result<Masked> {
-        let (key, len) = (self.share.public_key().clone(), x.len());
-        let packing = packing_to_open(x, &range)?;
-        let packed = if x.is_packed() { x.residues() } else { &x.pack(packing) };
-        let description = encode(|writer| {
-            range.write(writer);
-            packing.write(writer);
-            writer.size(len);
-        });
-        self.party.send(description).await?;
+/// The shared bits of a vector whose range may be only claimed.
+pub(super) struct OpenedBits {
+    /// Those of each value minus the range's minimum.
+    pub bits: Vec<Bits>,
+    pub check: PendingCheck,
+}
 
-        let minima = packing.repeat(&key, range.min_steps(), len);
-        let halves: Vec<_> = minima.iter().map(|_| Nat::random(key.mask_bits(), &mut self.party.rng)).collect();
-        let masks: Vec<_> = halves.iter().zip(&minima).map(|(mask, minima)| mask.sub_mod(minima, key.n())).collect();
-        self.open_to_lead(packed, &masks).await?;
-        Ok(Masked { halves, packing, range, len })
+/// What [`Side::finish_check`] needs. There is nothing to do unless the range was claimed.
+pub(super) struct PendingCheck {
+    audit: Option<Audit>,
+    masked: Masked,
+    /// Any that is set marks its value as outside the range. They start as the spare bits of the slots.
+    pub faults: Vec<Bits>,
+}
+
+impl Side {
+    /// This side's half of an upload, a sum of uploads or a result, with each value counted from its minimum.
+    pub async fn mask(&mut self, x: &Encrypted) -> Result<Masked> {
+        ensure!(!x.shape.is_claimed, Format, "this job does not take a vector whose range is only claimed");
+        Ok(self.open_to_share(x, x.shape.range.clone()).await?.0)
     }
 
-    /// Shares of `x` in a ring of `width` bits.
-    pub async fn share_out(&mut self, x: &Ciphertexts, width: usize) -> Result<Shared> {
-        let masked = self.mask(x, x.range().clone()).await?;
+    /// Shares of such a vector in a ring of `width` bits.
+    pub async fn share(&mut self, x: &Encrypted, width: usize) -> Result<Shared> {
+        let masked = self.mask(x).await?;
         self.party.unmask(&masked, width).await
+    }
+
+    /// The bits of any vector, with each value counted from the minimum of `range`, which includes its own.
+    pub(super) async fn share_bits(&mut self, x: &Encrypted, range: Range) -> Result<OpenedBits> {
+        let (masked, audit) = self.open_to_share(x, range).await?;
+        let value_bits = masked.range.span().bits();
+        let wanted = if audit.is_some() { masked.packing.slot_bits } else { value_bits };
+        let mut bits = self.party.unmask_low_bits(&masked, wanted).await?;
+        let faults = bits.split_off(value_bits);
+        Ok(OpenedBits { bits, check: PendingCheck { audit, masked, faults } })
+    }
+
+    /// After this, whatever the job encrypts is noise if the vector was outside its claimed range.
+    pub(super) async fn finish_check(&mut self, check: PendingCheck) -> Result<()> {
+        self.settle_bits(check.audit, &check.masked, &check.faults).await
+    }
+
+    async fn open_to_share(&mut self, x: &Encrypted, range: Range) -> Result<(Masked, Option<Audit>)> {
+        let slots = Slots { x, packing: packing_to_share(&x.shape, &range)?, range };
+        let ([masked], audit) = self.open(Reason::MaskedToShare, Use::Shares, [slots]).await?;
+        Ok((masked, audit))
     }
 
     /// Encrypts shared values: the lead encrypts them masked, and the store takes the masks off.
-    pub async fn encrypt(&mut self, x: &Shared, output: Output<'_>) -> Result<Ciphertexts> {
-        let owner = match output {
-            Output::For(name) => Some(self.name_owner(name).await?),
-            _ => None,
-        };
-        let shape = output.shape(self.share.public_key(), owner, x)?;
-        let (key, masks) = (&shape.key, self.party.reveal_masked(x).await?);
-        let minima = shape.packing.repeat(key, x.range().min_steps(), x.len());
-        let masks = join(&shape, &masks);
-        let corrections: Vec<_> =
-            minima.iter().zip(&masks).map(|(minima, masks)| minima.sub_mod(masks, key.n())).collect();
-        let halves = self.receive_encrypted(&shape, &corrections).await?;
-        Ciphertexts::computed(shape, halves)
-    }
-
-    /// The halves of what [`LeadSide::send_encrypted`] sends, with a correction added to each plaintext.
-    pub(super) async fn receive_encrypted(&mut self, shape: &Shape, corrections: &[Nat]) -> Result<Vec<Residues>> {
-        let (key, total) = (&shape.key, corrections.len());
-        let mut batches = vec![Vec::new(); shape.halves()];
-        for start in (0..total).step_by(BATCH) {
-            let (message, count) = (self.party.receive().await?, BATCH.min(total - start));
-            if start + count < total {
-                self.party.send(Vec::new()).await?;
-                self.party.net.progress("encrypt", start + count, total).await;
-            }
-            decode(&message, |reader| {
-                batches
-                    .iter_mut()
-                    .try_for_each(|half| key.read_ciphertexts(reader, count).map(|batch| half.push(batch)))
-            })?;
-            let batch = batches[0].last_mut().expect("one was just read");
-            *batch = key.add_plain(batch, &corrections[start..][..count]);
+    pub async fn encrypt(&mut self, x: &Shared, output: Output<'_>) -> Result<AtStore<Ciphertexts>> {
+        let key = &self.key();
+        let mut shape = Shape::single(key, x.range().clone(), x.len());
+        if !matches!(output, Output::Single) {
+            shape.packing = Packing::tightest(key, x.range())?;
         }
-        Ok(batches.iter().map(|half| key.mod_n2().concat(&half.iter().collect::<Vec<_>>())).collect())
-    }
-}
-
-impl LeadSide {
-    /// The lead's half of what [`StoreSide::mask`] opens.
-    pub async fn masked(&mut self) -> Result<Masked> {
-        self.masked_if(|_, _, _| true).await
-    }
-
-    /// As [`Self::masked`], for one part of a job in parts of about `size` values, opened over `range`.
-    pub(super) async fn masked_part(&mut self, range: &Range, size: usize) -> Result<Masked> {
-        self.masked_if(|found, packing, len| found == range && len <= size.next_multiple_of(packing.slots)).await
+        if let Output::For(name) = output {
+            shape.owner = Some(self.key_of(name)?);
+        }
+        // Masked values spill 41 bits into the slots above them, and the masks' own sum takes that back.
+        let halves = self.party.reveal_masked(x).await?;
+        let halves = shape.packing.join(key, &Vec::from_iter(halves.iter().map(|&half| half.into())));
+        self.encrypt_above_minimum(shape, halves).await
     }
 
-    /// As [`Self::masked`], if the range, packing and length that the store describes suit the job.
-    pub async fn masked_if(&mut self, suits: impl FnOnce(&Range, Packing, usize) -> bool) -> Result<Masked> {
-        let (range, packing, len) = decode(&self.party.receive().await?, |reader| {
-            Ok((Range::read(reader)?, Packing::read(self.share.public_key(), reader)?, reader.size(MAX_VALUES)?))
-        })?;
-        packing.expect_room(self.share.public_key(), &range)?;
-        ensure!(suits(&range, packing, len), Format, "the job cannot take {len} values in the range {range}");
-        let halves = self.open_exactly(Reason::MaskedToShare, packing.plaintexts_for(len)).await?;
-        Ok(Masked { halves, packing, range, len })
+    /// The key of a recipient or asker that the job's description names.
+    pub(super) fn key_of(&self, name: &str) -> Result<OwnerPublicKey> {
+        ensure!(self.description.audience().any(|known| known == name), Internal, "the job does not name {name}");
+        self.roster.owner_key(&self.key(), name)
     }
 
-    /// The lead's part in [`StoreSide::share_out`].
-    pub async fn share_in(&mut self, width: usize) -> Result<Shared> {
-        let masked = self.masked().await?;
-        self.party.unmask(&masked, width).await
+    /// As [`Self::encrypt_difference`], where the difference has each value counted from its range's minimum.
+    pub(super) async fn encrypt_above_minimum(
+        &mut self,
+        shape: Shape,
+        halves: Vec<Nat>,
+    ) -> Result<AtStore<Ciphertexts>> {
+        if !self.party.is_store() {
+            return self.encrypt_difference(shape, halves).await;
+        }
+        let minima = shape.packing.repeat(&shape.key, shape.range.min_steps(), shape.len);
+        let halves = halves.iter().zip(&minima).map(|(half, minima)| half.sub_mod(minima, shape.key.n())).collect();
+        self.encrypt_difference(shape, halves).await
     }
 
-    /// The lead's part in [`StoreSide::encrypt`].
-    pub async fn encrypt(&mut self, x: &Shared, output: Output<'_>) -> Result<()> {
-        let owner = match output {
-            Output::For(name) => {
-                let (named, key) = self.receive_owner().await?;
-                ensure!(named == name, Refused, "the store wants the result for {named}, but it is {name}'s");
-                Some(key)
-            }
-            _ => None,
-        };
-        let shape = output.shape(self.share.public_key(), owner, x)?;
-        let masked = self.party.reveal_masked(x).await?;
-        self.send_encrypted(shape.owner.as_ref(), &join(&shape, &masked)).await
-    }
-
-    /// Encrypts plaintexts below N for the store, never more than one batch ahead of it.
-    pub(super) async fn send_encrypted(&mut self, owner: Option<&OwnerPublicKey>, plaintexts: &[Nat]) -> Result<()> {
-        let key = self.share.public_key();
-        for (number, batch) in plaintexts.chunks(BATCH).enumerate() {
-            let halves = key.encrypt_halves(owner, batch, &mut self.party.rng);
+    /// Encrypts the lead's plaintexts less the store's, modulo N. The lead is never more than one batch ahead.
+    pub(super) async fn encrypt_difference(&mut self, shape: Shape, mine: Vec<Nat>) -> Result<AtStore<Ciphertexts>> {
+        let mine = self.spoil(mine);
+        let shape = Shape { is_claimed: self.spoiler.is_some(), ..shape };
+        if self.party.is_store() {
+            return self.receive_and_subtract(shape, &mine).await.map(Some);
+        }
+        let key = &shape.key;
+        for (number, batch) in mine.chunks(BATCH).enumerate() {
+            let halves = key.encrypt_halves(shape.owner.as_ref(), batch, &mut self.party.rng);
+            let message = encode(|writer| halves.iter().for_each(|half| key.write_ciphertexts(writer, half)));
             if number > 0 {
                 self.party.receive().await?;
             }
-            self.party
-                .send(encode(|writer| halves.iter().for_each(|half| key.write_ciphertexts(writer, half))))
-                .await?;
+            self.party.send(message).await?;
         }
-        Ok(())
+        Ok(None)
     }
-}
 
-/// Masked values spill 40 bits into the slots above them, and the masks' own sum takes that back.
-fn join(shape: &Shape, values: &[u128]) -> Vec<Nat> {
-    shape.packing.join(&shape.key, &values.iter().map(|&value| value.into()).collect::<Vec<_>>())
+    async fn receive_and_subtract(&mut self, shape: Shape, mine: &[Nat]) -> Result<Ciphertexts> {
+        let key = &shape.key;
+        let mut batches = vec![Vec::new(); shape.halves()];
+        let mut done = 0;
+        for batch in mine.chunks(BATCH) {
+            let message = self.party.receive().await?;
+            done += batch.len();
+            if done < mine.len() {
+                self.party.send(Vec::new()).await?;
+                self.party.net.progress("encrypt", done, mine.len()).await;
+            }
+            let mut halves: Vec<_> = decode(&message, |reader| {
+                (0..shape.halves()).map(|_| key.read_ciphertexts(reader, batch.len())).collect()
+            })?;
+            let negated: Vec<_> = batch.iter().map(|plaintext| Nat::from(0).sub_mod(plaintext, key.n())).collect();
+            halves[0] = key.add_plain(&halves[0], &negated);
+            batches.iter_mut().zip(halves).for_each(|(batches, half)| batches.push(half));
+        }
+        let halves = batches.iter().map(|half| key.mod_n2().concat(&Vec::from_iter(half))).collect();
+        Ciphertexts::computed(shape, halves)
+    }
 }

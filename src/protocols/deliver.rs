@@ -1,66 +1,105 @@
 //! Delivery: a vector moves from the shared key to one owner's, and the store signs it.
 
+use serde_json::Value;
+
 use super::convert::BATCH;
-use super::{Job, LeadSide, Owner, Store, StoreSide};
-use crate::arith::Nat;
+use super::masking::{GAP_BITS, Slots, Use};
+use super::{AtStore, Description, Encrypted, Job, Output, Owner, Side, Source, Store};
+use crate::base::codec::{Reader, Writer};
 use crate::base::saved::Kind;
 use crate::base::{Result, ensure};
-use crate::link::{Net, Role, Task, signed};
-use crate::paillier::{Ciphertexts, Packing, Plaintexts, Shape};
-use crate::shares::Reason;
+use crate::link::{JobKind, Net, Role, Task, signed};
+use crate::paillier::{Ciphertexts, MAX_VALUES, Packing, Plaintexts, PublicKey, Shape};
+use crate::shares::{Reason, Shared};
 
 const MAX_SUBJECT_BYTES: usize = 1024;
 
 impl Store {
     /// A message that only the owner `recipient` can read, with [`Owner::open`]. The subject, at most 1024
     /// bytes, says which result this is, so that the network cannot pass one off as another.
+    ///
+    /// The vector can be any under the key, so the default rules do not allow this.
     pub fn deliver(&self, x: &Ciphertexts, recipient: &str, subject: &str) -> Result<Task<Vec<u8>>> {
         ensure!(
             subject.len() <= MAX_SUBJECT_BYTES,
             InvalidArgument,
             "a subject is at most {MAX_SUBJECT_BYTES} bytes long"
         );
-        let (x, recipient, subject) = (self.adopt(x)?, recipient.to_owned(), subject.to_owned());
-        self.roster().owner_key(self.key(), &recipient)?;
-        // Packing first makes for fewer decryptions, unless the values are too wide for slots.
-        let packing = Packing::tightest(self.key(), x.range()).ok().filter(|_| !x.is_packed()).unwrap_or(x.packing());
-        let shape = Shape { packing, ..Shape::single(self.key(), x.range().clone(), x.len()) };
-        self.start(|jobs| async move {
-            let part = |store: StoreSide, [x]: [Ciphertexts; 1]| {
-                store.deliver(Shape { len: x.len(), ..shape.clone() }, x, &recipient)
-            };
-            let parts = jobs.run_in_parts((Job::Deliver, "deliver", BATCH / 4 * packing.slots), [x], part).await?;
-            sign_delivery(&jobs.net, &Ciphertexts::join(&parts)?, &subject)
+        self.deliver_as(Description::new(JobKind::Deliver, Source::Vectors), x, recipient, subject.to_owned())
+    }
+
+    /// The same, as a job that says where the vector comes from.
+    pub(crate) fn deliver_as(
+        &self,
+        description: Description,
+        x: &Ciphertexts,
+        recipient: &str,
+        subject: String,
+    ) -> Result<Task<Vec<u8>>> {
+        let x = self.adopt(x)?;
+        let size = BATCH / 4 * packing_to_deliver(x.shape()).0.slots;
+        self.start(description.with_recipients(&[recipient])?, |runner| async move {
+            let parts = runner.run_in_parts("deliver", size, [x], |[x]| Ok(Deliver { x: x.into() })).await?;
+            sign_delivery(&runner.net, &Ciphertexts::join(&parts)?, &subject)
         })
     }
 }
 
-impl StoreSide {
-    /// The lead sees each plaintext plus a mask that is uniform modulo N, and encrypts that for the owner.
-    async fn deliver(mut self, shape: Shape, x: Ciphertexts, recipient: &str) -> Result<Ciphertexts> {
-        let shape = Shape { owner: Some(self.name_owner(recipient).await?), ..shape };
-        let key = &shape.key;
-        let packed = if x.packing() == shape.packing { x.residues() } else { &x.pack(shape.packing) };
-        let masks = key.reduce(
-            &(0..shape.count()).map(|_| Nat::random(key.bits() + 128, &mut self.party.rng)).collect::<Vec<_>>(),
-        );
-        self.open_to_lead(packed, &masks).await?;
-        let corrections: Vec<_> = masks.iter().map(|mask| Nat::from(0).sub_mod(mask, key.n())).collect();
-        let halves = self.receive_encrypted(&shape, &corrections).await?;
-        Ciphertexts::computed(shape, halves)
+/// Packing first makes for fewer decryptions, unless the values are too wide for slots. Values whose range is only
+/// claimed could spill into each other's, so they are checked as digits.
+fn packing_to_deliver(x: &Shape) -> (Packing, Use) {
+    let (packing, purpose) = match x.is_claimed {
+        true => (Packing::with_slots_of(&x.key, x.range.span().bits() + GAP_BITS), Use::Digits),
+        false => (Packing::tightest(&x.key, &x.range), Use::Whole),
+    };
+    match packing {
+        Ok(packing) if !x.is_packed() => (packing, purpose),
+        _ => (x.packing, Use::Whole),
     }
 }
 
-impl LeadSide {
-    pub async fn deliver(mut self) -> Result<()> {
-        let (_, owner) = self.receive_owner().await?;
-        let masked = self.open(Reason::MaskedToDeliver).await?;
-        self.send_encrypted(Some(&owner), &masked).await
+/// The lead sees each plaintext under a mask, and encrypts that for the recipient.
+pub(crate) struct Deliver {
+    x: Encrypted,
+}
+
+impl Job for Deliver {
+    type Output = Ciphertexts;
+
+    fn write(&self, writer: &mut Writer) {
+        self.x.write(writer);
+    }
+
+    fn read(description: &Description, key: &PublicKey, reader: &mut Reader) -> Result<Self> {
+        ensure!(description.recipients.len() == 1, Format, "a delivery has one recipient");
+        Ok(Self { x: Encrypted::read(key, MAX_VALUES, reader)? })
+    }
+
+    fn parameters(&self) -> Value {
+        serde_json::json!({"x": self.x.outline()})
+    }
+
+    async fn run(&self, side: &mut Side) -> Result<AtStore<Ciphertexts>> {
+        let (packing, purpose) = packing_to_deliver(&self.x.shape);
+        let slots = Slots { x: &self.x, range: self.x.shape.range.clone(), packing };
+        let (masked, audit) = side.open(Reason::MaskedToDeliver, purpose, [slots]).await?;
+        side.settle_digits(audit, &masked);
+        let owner = Some(side.key_of(&side.description.recipients[0])?);
+        let [masked] = masked;
+        side.encrypt_above_minimum(Shape { owner, packing, ..self.x.shape.clone() }, masked.halves).await
+    }
+}
+
+impl Side {
+    /// Shared values as a delivery, for a recipient or asker that the job's description names.
+    pub async fn deliver(&mut self, x: &Shared, to: &str, subject: AtStore<&str>) -> Result<AtStore<Vec<u8>>> {
+        let vector = self.encrypt(x, Output::For(to)).await?;
+        vector.zip(subject).map(|(vector, subject)| sign_delivery(&self.party.net, &vector, subject)).transpose()
     }
 }
 
 /// The store's signed message round a vector that is under an owner's key.
-pub(crate) fn sign_delivery(net: &Net, vector: &Ciphertexts, subject: &str) -> Result<Vec<u8>> {
+fn sign_delivery(net: &Net, vector: &Ciphertexts, subject: &str) -> Result<Vec<u8>> {
     let shown = vector.to_show()?;
     Ok(signed::seal(Kind::DELIVERY, &net.roster(), net.name(), net.identity(), |writer| {
         shown.write(writer.text(subject))

@@ -1,14 +1,16 @@
 //! The natural logarithm of encrypted values, worked out on their shared bits.
 
+use num_bigint_dig::BigInt;
 use num_traits::Signed;
+use serde_json::Value;
 
-use super::convert::packing_to_open;
-use super::{Job, LeadSide, Output, Store, StoreSide};
+use super::convert::{OpenedBits, packing_to_share};
+use super::{AtStore, Description, Encrypted, Job, Output, Side, Source, Store};
 use crate::base::Result;
-use crate::base::codec::{decode, encode};
-use crate::link::Task;
-use crate::paillier::{Ciphertexts, Range};
-use crate::shares::{Masked, Party, Shared, ln_range};
+use crate::base::codec::{Reader, Writer};
+use crate::link::{JobKind, Task};
+use crate::paillier::{Ciphertexts, PublicKey, Range};
+use crate::shares::{Shared, ln_range};
 
 /// Values in one job.
 const PART: usize = 1 << 13;
@@ -25,10 +27,10 @@ pub struct Logarithms {
 impl Store {
     /// The natural logarithm of each value.
     pub fn ln(&self, x: &Ciphertexts) -> Result<Task<Logarithms>> {
-        packing_to_open(x, &opened_range(x.range())?)?;
+        packing_to_share(x.shape(), &opened_range(x.range())?)?;
         let x = self.adopt(x)?;
-        self.start(|jobs| async move {
-            let parts = jobs.run_in_parts((Job::Ln, "ln", PART), [x], StoreSide::ln).await?;
+        self.start(Description::new(JobKind::Ln, Source::Vectors), |runner| async move {
+            let parts = runner.run_in_parts("ln", PART, [x], |[x]| Ok(Ln { x: x.into() })).await?;
             let (values, flags): (Vec<_>, Vec<_>) =
                 parts.into_iter().map(|part| (part.values, part.was_positive)).unzip();
             let flags: Option<Vec<_>> = flags.into_iter().collect();
@@ -40,30 +42,59 @@ impl Store {
     }
 }
 
-impl StoreSide {
-    async fn ln(mut self, [x]: [Ciphertexts; 1]) -> Result<Logarithms> {
-        let range = x.range();
-        self.party.send(encode(|writer| range.write(writer))).await?;
-        let masked = self.mask(&x, opened_range(range)?).await?;
-        let (values, positive) = logarithms(&mut self.party, &masked, range).await?;
-        let values = self.encrypt(&values, Output::Single).await?;
-        let was_positive = match positive {
-            Some(positive) => Some(self.encrypt(&positive, Output::Single).await?),
-            None => None,
-        };
-        Ok(Logarithms { values, was_positive })
-    }
+pub(crate) struct Ln {
+    x: Encrypted,
 }
 
-impl LeadSide {
-    pub async fn ln(mut self) -> Result<()> {
-        let range = decode(&self.party.receive().await?, Range::read)?;
-        let masked = self.masked_part(&opened_range(&range)?, PART).await?;
-        let (values, positive) = logarithms(&mut self.party, &masked, &range).await?;
-        for result in [Some(values), positive].into_iter().flatten() {
-            self.encrypt(&result, Output::Single).await?;
+impl Job for Ln {
+    type Output = Logarithms;
+
+    fn write(&self, writer: &mut Writer) {
+        self.x.write(writer);
+    }
+
+    fn read(_: &Description, key: &PublicKey, reader: &mut Reader) -> Result<Self> {
+        Ok(Self { x: Encrypted::read(key, PART, reader)? })
+    }
+
+    fn parameters(&self) -> Value {
+        serde_json::json!({"x": self.x.outline()})
+    }
+
+    async fn run(&self, side: &mut Side) -> Result<AtStore<Logarithms>> {
+        let declared = &self.x.shape.range;
+        let is_claimed = self.x.shape.is_claimed;
+        let OpenedBits { mut bits, mut check } = side.share_bits(&self.x, opened_range(declared)?).await?;
+
+        // The check finds a value that its bits cannot hold. For any other, the logarithm must be right.
+        let range = &if is_claimed { all_that_bits_hold(declared)? } else { declared.clone() };
+        let positive = if range.min_steps().is_negative() {
+            Some(side.party.is_positive(&bits).await?)
+        } else if range.is_positive() {
+            None
+        } else {
+            Some(side.party.any(&bits).await?)
+        };
+        bits.truncate(range.max_steps().bits());
+        let width = Shared::width_for(&ln_range(range)?);
+        let (values, is_zero) = side.party.ln_of_bits(bits, positive.as_ref(), range, width).await?;
+        check.faults.extend(range.is_positive().then_some(is_zero));
+        side.finish_check(check).await?;
+
+        let flags = match positive {
+            Some(positive) => side.party.to_integers(&[&positive], 2).await?.pop(),
+            None => None,
+        };
+        let mut values = side.encrypt(&values, Output::Single).await?;
+        if is_claimed {
+            let expected = ln_range(declared)?;
+            values = values.map(|values| values.claimed(expected));
         }
-        Ok(())
+        let was_positive = match flags {
+            Some(flags) => side.encrypt(&flags, Output::Single).await?,
+            None => None,
+        };
+        Ok(values.map(|values| Logarithms { values, was_positive }))
     }
 }
 
@@ -73,20 +104,11 @@ fn opened_range(range: &Range) -> Result<Range> {
     if range.min_steps().is_negative() { range.biased() } else { Ok(range.with_zero()) }
 }
 
-/// The logarithms, and whether each value was positive if the range leaves that open.
-async fn logarithms(party: &mut Party, x: &Masked, range: &Range) -> Result<(Shared, Option<Shared>)> {
-    let mut bits = party.unmask_bits(x).await?;
-    let positive = if range.min_steps().is_negative() {
-        Some(party.is_positive(&bits).await?)
-    } else if range.is_positive() {
-        None
-    } else {
-        Some(party.any(&bits).await?)
-    };
-    bits.truncate(range.max_steps().bits());
-    let values = party.ln_of_bits(bits, positive.as_ref(), range, Shared::width_for(&ln_range(range)?)).await?;
-    match positive {
-        Some(positive) => Ok((values, party.to_integers(&[&positive], 2).await?.pop())),
-        None => Ok((values, None)),
+/// The widest range with the same bits, which has 0 or less only if this one does.
+fn all_that_bits_hold(range: &Range) -> Result<Range> {
+    if range.min_steps().is_negative() {
+        return range.biased();
     }
+    let max = (BigInt::from(1) << range.max_steps().bits()) - 1;
+    Range::in_steps(u8::from(range.is_positive()).into(), max, range.decimals())
 }

@@ -1,65 +1,41 @@
 //! What the store, the nodes and the owners do together. docs/protocols.md explains each protocol.
 //!
-//! A protocol is one function on [`StoreSide`] and one on [`LeadSide`], side by side in one file.
+//! `job` is the frame that every protocol and learner fits. `consent`, `seal` and `certificate` are the signed
+//! statements that a job rests on. `opening`, `masking`, `claims` and `convert` take values from ciphertexts to shares
+//! and back.
 
+mod certificate;
+mod claims;
 mod compare;
+mod consent;
 mod convert;
 mod deliver;
+mod job;
 mod ln;
+mod masking;
 mod multiply;
 mod node;
 mod opening;
 mod owner;
-mod recipient;
 mod seal;
 mod secure_sum;
 mod store;
-#[cfg(test)]
-mod tests;
 
-pub(crate) use deliver::{answer_subject, sign_delivery};
+pub(crate) use certificate::Provenance;
+pub(crate) use compare::{Compare, CompareOpenly};
+pub use consent::UploadId;
+pub(crate) use consent::{Consent, Header, Withdrawal};
+pub(crate) use convert::Output;
+pub(crate) use deliver::{Deliver, answer_subject};
+pub use job::Journal;
+pub(crate) use job::{AtStore, Description, Encrypted, Job, Side, Source, check_upload};
+pub(crate) use ln::Ln;
 pub use ln::Logarithms;
-pub(crate) use node::LeadSide;
+pub(crate) use multiply::Multiply;
 pub use node::Node;
+pub(crate) use node::Request;
 pub use owner::Owner;
-pub(crate) use seal::{Sealed, SealedShares};
+pub(crate) use seal::{QueryForm, QueryHeader, Sealed, SealedShares};
 pub(crate) use secure_sum::Terms;
 pub use secure_sum::{Aggregator, Federation, MAX_ORGANISATIONS, Organisation};
 pub use store::Store;
-pub(crate) use store::StoreSide;
-
-pub(crate) use convert::Output;
-
-use crate::base::{Result, error};
-
-macro_rules! jobs {
-    ($($job:ident = $code:literal,)+) => {
-        /// What the store asks of a lead. The code is the first message of a job.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub(crate) enum Job {
-            $($job = $code,)+
-        }
-
-        impl Job {
-            fn from_message(message: &[u8]) -> Result<Self> {
-                match message {
-                    $([$code] => Ok(Self::$job),)+
-                    _ => Err(error!(Format, "the store asks for a job that this release does not know")),
-                }
-            }
-        }
-    };
-}
-
-jobs! {
-    Multiply = 1,
-    Compare = 2,
-    CompareOpenly = 3,
-    Ln = 4,
-    Deliver = 5,
-    TrainText = 6,
-    ClassifyText = 7,
-    MineItemsets = 50,
-    TrainLogistic = 60,
-    ClassifyLogistic = 61,
-}

@@ -1,73 +1,110 @@
 //! A node: it keeps one key share and serves the store and the leads on its roster.
 
 use std::convert::Infallible;
+use std::sync::{Arc, Mutex};
 
-use super::{Job, opening};
+use super::{Description, Job, Journal, Side, opening};
+use crate::base::codec::decode;
 use crate::base::{Error, Result, ensure};
-use crate::link::{Endpoint, Identity, Net, Role, Roster, Task};
+use crate::link::{Endpoint, Identity, JobKind, Net, Role, Roster, Task, lock};
 use crate::paillier::KeyShare;
-use crate::shares::Party;
 
 /// A lead's or a plain node's end of its links. It runs one task at a time. Clones share the links.
 #[derive(Clone, Debug)]
 pub struct Node {
     endpoint: Endpoint,
     share: KeyShare,
-}
-
-/// The lead in one job.
-pub(crate) struct LeadSide {
-    pub party: Party,
-    pub(super) share: KeyShare,
-    /// The holders that have failed in this job.
-    pub(super) passed_over: Vec<String>,
+    journal: Arc<Mutex<Journal>>,
 }
 
 impl Node {
-    /// The server that `roster` lists as a lead or a node under `identity`.
+    /// The server that `roster` lists as a lead or a node under `identity`. It starts with an empty journal.
     pub fn new(identity: &Identity, share: &KeyShare, roster: &Roster) -> Result<Self> {
         roster.key_id().expect(share.public_key().id(), "the share")?;
         let endpoint = Endpoint::new(identity, roster)?;
         ensure!(endpoint.role() != Role::Store, Refused, "{} is the store on the roster, not a node", endpoint.name());
-        Ok(Self { endpoint, share: share.clone() })
+        Ok(Self { endpoint, share: share.clone(), journal: Arc::new(Journal::new(share.public_key()).into()) })
     }
 
-    /// Adopts a roster with other owners, even while serving. Links stay up.
+    /// Adopts a roster with other owners or rules, even while serving. Links stay up.
     pub fn set_roster(&self, roster: &Roster) -> Result<()> {
         self.endpoint.set_roster(roster)
     }
 
-    /// An endless task that gives the store's jobs to `lead`, and answers leads itself, even during a job.
-    pub(crate) fn serve_with<F>(&self, lead: fn(Job, LeadSide) -> F) -> Result<Task<Infallible>>
+    /// The journal that this node's jobs are checked against and counted in. It is not a copy, and changes with them.
+    pub fn journal(&self) -> Journal {
+        lock(&self.journal).clone()
+    }
+
+    /// Uses `journal` from the next job on: a saved one after a restart, or one that all of a lead's nodes share.
+    pub fn set_journal(&self, journal: &Journal) -> Result<()> {
+        self.share.public_key().id().expect(journal.key().id(), "the journal")?;
+        *lock(&self.journal) = journal.clone();
+        Ok(())
+    }
+
+    /// An endless task that gives the store's requests to `lead`, and answers leads itself, even during a job.
+    pub(crate) fn serve_with<F>(&self, lead: fn(Request) -> F) -> Result<Task<Infallible>>
     where
         F: Future<Output = Result<()>> + Send + 'static,
     {
-        let share = self.share.clone();
+        let node = self.clone();
         self.endpoint.start(|net| async move {
             loop {
-                if let Err(error) = serve_one(&net, &share, lead).await {
+                if let Err(error) = node.serve_one(&net, lead).await {
                     net.fault(error);
                 }
             }
         })
     }
+
+    async fn serve_one<F: Future<Output = Result<()>>>(&self, net: &Net, lead: fn(Request) -> F) -> Result<()> {
+        let (peer, first) = net.accept().await?;
+        net.forget_gone();
+        let roster = net.roster();
+        let answer = |lead: &str, request: &[u8]| opening::answer(&self.share, &roster, lead, request);
+        let job = async {
+            let key = self.share.public_key();
+            let (description, parameters) = Description::receive(net, &peer, &roster, key, &first).await?;
+            let side = Side::new(net, &peer, &self.share, &roster, &Arc::new(description))?;
+            lead(Request { side, parameters, journal: self.journal() }).await
+        };
+        // Only the store and the leads can open a link, and the store only to a lead.
+        let outcome = match roster.store() == Some(&peer) {
+            true => net.answering_others(&peer, answer, job).await,
+            false => async { net.send(&peer, answer(&peer, &first)?).await }.await,
+        };
+        outcome.inspect_err(|error: &Error| net.abort(&peer, error))
+    }
 }
 
-async fn serve_one<F: Future<Output = Result<()>>>(
-    net: &Net,
-    share: &KeyShare,
-    lead: fn(Job, LeadSide) -> F,
-) -> Result<()> {
-    let (peer, request) = net.accept().await?;
-    net.forget_gone();
-    let job = async {
-        // Only the store and the leads can open a link, and the store only to a lead.
-        if net.roster().store() != Some(&peer) {
-            return net.send(&peer, opening::answer(share, &request)?).await;
+/// A job that the store has asked of a lead, and that has not yet been admitted.
+pub(crate) struct Request {
+    side: Side,
+    parameters: Vec<u8>,
+    journal: Journal,
+}
+
+impl Request {
+    pub fn kind(&self) -> JobKind {
+        self.side.description.kind
+    }
+
+    /// Runs it as a `J`, if the rules, the journal and the host allow. The host sees it either way.
+    pub async fn serve<J: Job>(self) -> Result<()> {
+        let Self { mut side, parameters, journal } = self;
+        let net = side.party.net.clone();
+        let description = side.description.clone();
+        let job = decode(&parameters, |reader| J::read(&description, &side.key(), reader))?;
+
+        let admission = journal.admit(&description, net.name(), &side.roster);
+        let mut shown = description.to_json(job.parameters());
+        if let Err(refusal) = &admission {
+            shown["refused"] = refusal.to_string().into();
         }
-        let side = LeadSide { party: Party::new(net, &peer)?, share: share.clone(), passed_over: Vec::new() };
-        let job = lead(Job::from_message(&request)?, side);
-        net.answering_others(&peer, |request| opening::answer(share, request), job).await
-    };
-    job.await.inspect_err(|error: &Error| net.abort(&peer, error))
+        let hosts_verdict = net.ask_host(&shown).await;
+        admission?;
+        hosts_verdict.inspect_err(|_| journal.take_back(&description))?;
+        job.run(&mut side).await.map(drop)
+    }
 }

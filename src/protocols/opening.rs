@@ -1,15 +1,18 @@
 //! Threshold decryption to the lead: the only way in which a protocol opens a ciphertext.
 //!
-//! The store sends the ciphertexts with its partial decryptions. The lead adds its own, and asks as few
-//! nodes as make a quorum. One that is gone or wrong is named, and another is asked in its place.
+//! The store sends the ciphertexts with its partial decryptions and its signature. The lead adds its own, and asks as
+//! few nodes as make a quorum. One that is gone or wrong is named, and another is asked in its place. A node answers
+//! only what the store has signed for that very lead, so no lead can have anything opened on its own.
 
-use super::{LeadSide, StoreSide};
+use super::Side;
 use crate::arith::{Nat, Residues};
 use crate::base::codec::{Reader, Writer, decode, encode};
 use crate::base::{Error, Result, ensure, error};
-use crate::link::Role;
-use crate::paillier::{KeyShare, MAX_VALUES, PublicKey, Split, combine};
+use crate::link::{Role, Roster};
+use crate::paillier::{KeyShare, PublicKey, Split, combine};
 use crate::shares::Reason;
+
+const SIGNATURE_PURPOSE: &str = "opening";
 
 /// Ciphertexts opened in one step, which bounds messages and the work between two events.
 const BATCH: usize = 256;
@@ -34,59 +37,77 @@ impl Contribution {
     }
 }
 
-impl StoreSide {
-    /// Shows the lead each ciphertext's plaintext plus its mask, modulo N, under fresh randomness.
-    pub(super) async fn open_to_lead(&mut self, ciphertexts: &Residues, masks: &[Nat]) -> Result<()> {
-        let (key, total) = (self.share.public_key(), masks.len());
-        self.party.send(encode(|writer| _ = writer.size(total))).await?;
-        for (start, masks) in (0..).step_by(BATCH).zip(masks.chunks(BATCH)) {
-            let batch = key.mod_n2().gather_public(ciphertexts, masks.len(), |index| start + index);
-            let masked = key.mod_n2().mul(&batch, &key.encrypt_halves(None, masks, &mut self.party.rng)[0]);
-            let masked = key.mod_n2().leave(&masked);
+/// A batch of ciphertexts modulo N, where no plaintext is left. This is all that a node sees.
+struct Batch(Vec<Nat>);
+
+impl Batch {
+    fn of(key: &PublicKey, ciphertexts: &Residues) -> Self {
+        Self(key.mod_n2().map_digits(ciphertexts, |modulo_n, _| modulo_n))
+    }
+
+    fn write(&self, key: &PublicKey, writer: &mut Writer) {
+        Nat::write_all(writer.size(self.0.len()), &self.0, key.bytes());
+    }
+
+    /// What the store signs: "this lead may have this batch opened".
+    fn permit(&self, key: &PublicKey, lead: &str) -> Vec<u8> {
+        encode(|writer| self.write(key, writer.raw(&key.id().0).text(lead)))
+    }
+}
+
+impl Side {
+    /// The store's part: shows the lead each ciphertext's plaintext plus its mask, modulo N, under fresh randomness.
+    pub(super) async fn show_masked(&mut self, ciphertexts: &Residues, masks: &[Nat]) -> Result<()> {
+        let key = &self.key();
+        let ring = key.mod_n2();
+        for (start, batch_masks) in (0..).step_by(BATCH).zip(masks.chunks(BATCH)) {
+            let unmasked = ring.gather_public(ciphertexts, batch_masks.len(), |index| start + index);
+            let masked = ring.mul(&unmasked, &key.encrypt_halves(None, batch_masks, &mut self.party.rng)[0]);
+            let batch = Batch::of(key, &masked);
+            let signature = self.party.net.identity().sign(SIGNATURE_PURPOSE, &batch.permit(key, &self.party.peer));
             let message = encode(|writer| {
-                Nat::write_all(writer, &masked, 2 * key.bytes());
-                Contribution::write(&self.share, &masked, writer);
+                key.write_ciphertexts(writer, &masked);
+                Contribution::write(&self.share, &batch.0, writer.raw(&signature));
             });
             if start > 0 {
                 self.party.receive().await?;
-                self.party.net.progress("decrypt", start, total).await;
+                self.party.net.progress("decrypt", start, masks.len()).await;
             }
             self.party.send(message).await?;
         }
         Ok(())
     }
-}
 
-impl LeadSide {
-    /// The masked plaintexts that the store shows.
-    pub(super) async fn open(&mut self, reason: Reason) -> Result<Vec<Nat>> {
-        let (key, mut plaintexts) = (self.share.public_key().clone(), Vec::new());
-        let total = decode(&self.party.receive().await?, |reader| reader.size(MAX_VALUES))?;
+    /// The lead's part: the `total` masked plaintexts that the store shows.
+    pub(super) async fn see_masked(&mut self, reason: Reason, total: usize) -> Result<Vec<Nat>> {
+        let key = &self.key();
+        let mut plaintexts = Vec::new();
         while plaintexts.len() < total {
             let count = BATCH.min(total - plaintexts.len());
-            let (ciphertexts, stores) = decode(&self.party.receive().await?, |reader| {
-                Ok((key.read_ciphertexts(reader, count)?, Contribution::read(&self.party.peer, &key, count, reader)?))
+            let (ciphertexts, signature, stores) = decode(&self.party.receive().await?, |reader| {
+                let ciphertexts = key.read_ciphertexts(reader, count)?;
+                Ok((ciphertexts, reader.array()?, Contribution::read(&self.party.peer, key, count, reader)?))
             })?;
             if plaintexts.len() + count < total {
                 // The store may prepare and send one batch ahead.
                 self.party.send(Vec::new()).await?;
             }
-            plaintexts.extend(self.decrypt(&ciphertexts, stores).await?);
+            plaintexts.extend(self.decrypt(&ciphertexts, &signature, stores).await?);
         }
         reason.record(plaintexts.iter().cloned());
         Ok(plaintexts)
     }
 
-    /// As [`Self::open`], where the protocol says how many there are.
-    pub(super) async fn open_exactly(&mut self, reason: Reason, count: usize) -> Result<Vec<Nat>> {
-        let plaintexts = self.open(reason).await?;
-        ensure!(plaintexts.len() == count, Format, "the store opened {} ciphertexts, not {count}", plaintexts.len());
-        Ok(plaintexts)
-    }
-
-    async fn decrypt(&mut self, ciphertexts: &Residues, stores: Contribution) -> Result<Vec<Nat>> {
-        let (key, split, roster) = (self.share.public_key().clone(), stores.split, self.party.net.roster());
-        let residues = key.mod_n2().map_digits(ciphertexts, |modulo_n, _| modulo_n);
+    async fn decrypt(
+        &mut self,
+        ciphertexts: &Residues,
+        signature: &[u8; 64],
+        stores: Contribution,
+    ) -> Result<Vec<Nat>> {
+        let key = self.key();
+        let split = stores.split;
+        let roster = self.roster.clone();
+        let batch = Batch::of(&key, ciphertexts);
         let me = self.party.net.name().to_owned();
         let others = roster.named(Role::Node).chain(roster.named(Role::Lead)).filter(|&name| name != me);
         let mut unasked: Vec<_> = [me.as_str()].into_iter().chain(others).map(str::to_owned).collect();
@@ -97,7 +118,7 @@ impl LeadSide {
         loop {
             while quorum.len() < wanted && !unasked.is_empty() {
                 let asked: Vec<_> = unasked.drain(..unasked.len().min(wanted - quorum.len())).collect();
-                for (holder, answer) in self.ask(asked, &residues).await? {
+                for (holder, answer) in self.ask(asked, &batch, signature).await? {
                     match answer.and_then(|answer| admit(answer, split, &quorum)) {
                         Ok(contribution) => quorum.push(contribution),
                         Err(error) => self.pass_over(&holder, error),
@@ -125,18 +146,23 @@ impl LeadSide {
         }
     }
 
-    /// Each holder's partial decryptions. Nodes see the ciphertexts modulo N only, where no plaintext is left.
-    /// It fails only if the link with the store does.
-    async fn ask(&self, holders: Vec<String>, residues: &[Nat]) -> Result<Vec<(String, Result<Contribution>)>> {
+    /// Each holder's partial decryptions. It fails only if the link with the store does.
+    async fn ask(
+        &self,
+        holders: Vec<String>,
+        batch: &Batch,
+        signature: &[u8; 64],
+    ) -> Result<Vec<(String, Result<Contribution>)>> {
         let (net, key) = (&self.party.net, self.share.public_key());
-        let request = encode(|writer| Nat::write_all(writer.size(residues.len()), residues, key.bytes()));
+        let request = encode(|writer| batch.write(key, writer.raw(signature)));
         let (me, mut awaited): (Vec<_>, Vec<_>) = holders.into_iter().partition(|holder| holder == net.name());
         let mut may_reconnect = awaited.clone();
         for node in &awaited {
             // A failure to send shows again when the answer is awaited.
             _ = net.send(node, request.clone()).await;
         }
-        let mut answers: Vec<_> = me.into_iter().map(|me| (me, answer(&self.share, &request))).collect();
+        let own = || encode(|writer| Contribution::write(&self.share, &batch.0, writer));
+        let mut answers: Vec<_> = me.into_iter().map(|me| (me, Ok(own()))).collect();
         while !awaited.is_empty() {
             let next = net.while_linked(&self.party.peer, net.receive_any(&awaited)).await;
             // The links go too, or the next job would take the answers still to come for its own.
@@ -150,7 +176,7 @@ impl LeadSide {
             }
         }
         let read = |holder: &str, bytes: Vec<u8>| {
-            let contribution = decode(&bytes, |reader| Contribution::read(holder, key, residues.len(), reader));
+            let contribution = decode(&bytes, |reader| Contribution::read(holder, key, batch.0.len(), reader));
             contribution.map_err(|cause| error!(Quorum, "{holder} sent a malformed partial decryption: {cause}"))
         };
         Ok(answers
@@ -178,17 +204,20 @@ fn admit(new: Contribution, split: Split, quorum: &[Contribution]) -> Result<Con
     }
 }
 
-/// A holder's answer to a lead's request.
-pub(super) fn answer(share: &KeyShare, request: &[u8]) -> Result<Vec<u8>> {
+/// A holder's answer to a request from `lead`, if the store signed it for that lead.
+pub(super) fn answer(share: &KeyShare, roster: &Roster, lead: &str, request: &[u8]) -> Result<Vec<u8>> {
     let key = share.public_key();
-    let residues = decode(request, |reader| {
+    let (signature, batch) = decode(request, |reader| {
+        let signature = reader.array()?;
         let count = reader.size(BATCH)?;
-        Nat::read_all(reader, count, key.bytes())
+        Ok((signature, Batch(Nat::read_all(reader, count, key.bytes())?)))
     })?;
-    ensure!(
-        key.mod_n().are_units(&key.mod_n().enter(&residues)),
-        Format,
-        "a ciphertext is zero or shares a factor with N"
-    );
-    Ok(encode(|writer| Contribution::write(share, &residues, writer)))
+    let permit = batch.permit(key, lead);
+    let mut stores = roster.servers().filter(|server| server.role == Role::Store);
+    let is_signed = stores.any(|store| store.identity.verifies(SIGNATURE_PURPOSE, &permit, &signature));
+    is_signed
+        .ok_or_else(|| error!(Refused, "{lead} asks for an opening that the store has not signed for it").by(lead))?;
+    let are_units = key.mod_n().are_units(&key.mod_n().enter(&batch.0));
+    ensure!(are_units, Format, "a ciphertext is zero or shares a factor with N");
+    Ok(encode(|writer| Contribution::write(share, &batch.0, writer)))
 }

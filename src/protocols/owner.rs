@@ -1,9 +1,7 @@
 //! An owner: it has data or a query, signs what it sends, and needs no link.
 
-use crate::base::codec::Writer;
-use crate::base::saved::Kind;
 use crate::base::{Result, ensure, error};
-use crate::link::{Identity, Roster, signed};
+use crate::link::{Claim, Identity, Roster, Statement};
 use crate::paillier::{OwnerSecretKey, PublicKey};
 
 /// An owner's secrets, and the roster by which it knows the store.
@@ -16,7 +14,8 @@ pub struct Owner {
 }
 
 impl Owner {
-    /// The owner that `roster` lists under `identity`. The roster need list no other owner.
+    /// The owner that `roster` lists under `identity`. The roster need list no other owner. Its name and rules
+    /// are signed into each upload, as this owner's consent.
     pub fn new(identity: &Identity, secret_key: &OwnerSecretKey, roster: &Roster) -> Result<Self> {
         let public_key = secret_key.public_key();
         roster.key_id().expect(public_key.key().id(), "the owner's key")?;
@@ -52,8 +51,8 @@ impl Owner {
         &self.roster
     }
 
-    /// An object signed by this owner.
-    pub(crate) fn sign(&self, kind: Kind, write: impl FnOnce(&mut Writer)) -> Vec<u8> {
-        signed::seal(kind, &self.roster, &self.name, &self.identity, write)
+    /// `claim`, signed by this owner for its roster.
+    pub(crate) fn state<C: Claim>(&self, claim: C) -> Statement<C> {
+        Statement::sign(&self.roster, &self.name, &self.identity, claim)
     }
 }

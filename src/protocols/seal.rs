@@ -1,64 +1,112 @@
 //! Sealing, for a vector that is used once and never added, such as a query.
 //!
-//! The owner encrypts a random seed and sends its vector minus the seed's stream. Opening the seed to
-//! the lead leaves the two sides with shares, for one decryption whatever the length. All of it goes in
-//! an envelope for the store, or else a lead that saw the query on its way could add the stream back.
-//!
-//! Nothing proves that the owner made the seed's ciphertext. One that bypasses the library can put any
-//! ciphertext there, and so have it decrypted for a lead that it colludes with.
+//! The asker draws a seed. The seed's stream is the lead's share, and the vector minus that stream is the store's.
+//! Each goes in an envelope for its server, so no decryption under the shared key has any part in a query.
 
 use std::sync::Arc;
 
 use zeroize::Zeroizing;
 
-use super::{LeadSide, Owner, Store, StoreSide};
-use crate::arith::{Nat, Residues};
+use super::{AtStore, Owner, Side, Store};
 use crate::base::codec::{Reader, Writer, decode, encode};
-use crate::base::saved::{Kind, save};
-use crate::base::{Result, Rng, error};
-use crate::link::{Role, Roster, envelope, signed};
-use crate::shares::{Reason, Secret, pack_integers, secret, unpack_integers};
+use crate::base::saved::{self, Kind};
+use crate::base::{Result, Rng, ensure, error};
+use crate::link::{Claim, JobKind, MAX_SERVERS, Role, Roster, Statement, envelope};
+use crate::shares::{Secret, pack_integers, secret, unpack_integers};
 
-const SEED_BYTES: usize = 32;
-
-/// The seed's stream. It depends on the author too, so a vector that another owner copies and signs is noise.
-fn stream(seed: &Nat, author: &str) -> Rng {
-    let mut hasher = Zeroizing::new(blake3::Hasher::new_derive_key("veilfit sealed vector"));
-    let mut bytes = Zeroizing::new([0; SEED_BYTES]);
-    seed.write_le(&mut *bytes);
-    Rng::from_seed(&Zeroizing::new(hasher.update(&*bytes).update(author.as_bytes()).finalize().into()))
+/// What the queries to one model look like.
+pub(crate) struct QueryForm {
+    pub kind: Kind,
+    pub job: JobKind,
+    /// The schema's digest.
+    pub schema: [u8; 32],
+    /// A row is this many integers modulo 2^width.
+    pub values_per_row: usize,
+    pub width: usize,
+    pub max_rows: usize,
+    /// What messages call the rows.
+    pub noun: &'static str,
 }
 
-/// What an envelope is bound to.
-fn context(kind: Kind, roster: &Roster, author: &str) -> Vec<u8> {
-    save(kind, roster.key_id(), |writer| _ = writer.text(author))
-}
-
-impl Owner {
-    /// A signed query for [`Store::open_sealed`]: what `describe` writes, then the integers modulo 2^width
-    /// that `fill` pushes.
-    pub(crate) fn seal(
-        &self,
-        kind: Kind,
-        width: usize,
-        describe: impl FnOnce(&mut Writer),
-        fill: impl FnOnce(&mut Sealer),
-    ) -> Result<Vec<u8>> {
-        let (roster, rng) = (self.roster(), &mut Rng::new()?);
-        let store = roster.servers().find(|server| server.role == Role::Store);
-        let store = store.ok_or_else(|| error!(InvalidArgument, "the roster has no store to send a query to"))?;
-        let seed = [Nat::random(8 * SEED_BYTES, rng)];
-        let content = encode(|writer| {
-            describe(writer);
-            self.key().write_ciphertexts(writer, &self.key().encrypt_halves(None, &seed, rng)[0]);
-            fill(&mut Sealer { writer, stream: stream(&seed[0], self.name()), width });
-        });
-        let context = context(kind, roster, self.name());
-        Ok(self.sign(kind, |writer| envelope::write(&store.identity, &context, content, rng, writer)))
+impl QueryForm {
+    fn expect_rows(&self, rows: usize) -> Result<()> {
+        let Self { max_rows, noun, .. } = self;
+        ensure!((1..=*max_rows).contains(&rows), InvalidArgument, "a query has 1 to {max_rows} {noun}, not {rows}");
+        Ok(())
     }
 }
 
-/// Writes a sealed vector of integers modulo 2^width, a piece at a time.
+/// "I ask this job about so many rows." It is all that a lead sees of a query.
+#[derive(Clone, Debug)]
+pub(crate) struct QueryHeader {
+    pub job: JobKind,
+    schema: [u8; 32],
+    pub rows: usize,
+    /// The seed, in an envelope for each lead.
+    seeds: Vec<(String, Vec<u8>)>,
+    /// The hash of the store's envelope.
+    digest: [u8; 32],
+}
+
+impl Claim for QueryHeader {
+    const NAME: &str = "a query";
+    const AUTHOR: Role = Role::Owner;
+
+    fn write(&self, writer: &mut Writer) {
+        self.job.write(writer);
+        writer.raw(&self.schema).size(self.rows).size(self.seeds.len());
+        self.seeds.iter().for_each(|(lead, seed)| _ = writer.text(lead).bytes(seed));
+        writer.raw(&self.digest);
+    }
+
+    fn read(reader: &mut Reader) -> Result<Self> {
+        let seed = |reader: &mut Reader| Ok((reader.text()?.to_owned(), reader.bytes()?.to_vec()));
+        Ok(Self {
+            job: JobKind::read(reader)?,
+            schema: reader.array()?,
+            rows: reader.size(usize::MAX)?,
+            seeds: (0..reader.size(MAX_SERVERS)?).map(|_| seed(reader)).collect::<Result<_>>()?,
+            digest: reader.array()?,
+        })
+    }
+}
+
+/// What an envelope is bound to. It names the asker, so no other owner can put the envelope in a query of its own.
+fn context(job: JobKind, roster: &Roster, asker: &str) -> Result<Vec<u8>> {
+    let identity = &roster.owner(asker)?.identity;
+    Ok(encode(|writer| {
+        job.write(writer.raw(&roster.key_id().0).text(roster.name()).text(asker));
+        identity.write(writer);
+    }))
+}
+
+impl Owner {
+    /// A signed query of `rows` rows, whose integers `fill` pushes.
+    pub(crate) fn seal(&self, form: &QueryForm, rows: usize, fill: impl FnOnce(&mut Sealer)) -> Result<Vec<u8>> {
+        form.expect_rows(rows)?;
+        let roster = self.roster();
+        let with_role = |role| roster.servers().filter(move |server| server.role == role);
+        let store = with_role(Role::Store).next().filter(|_| with_role(Role::Lead).count() > 0);
+        let store = store.ok_or_else(|| error!(InvalidArgument, "a query needs a store and a lead on the roster"))?;
+
+        let rng = &mut Rng::new()?;
+        let seed = Zeroizing::new(rng.array());
+        let share = encode(|writer| fill(&mut Sealer { writer, stream: Rng::from_seed(&seed), width: form.width }));
+        let context = context(form.job, roster, self.name())?;
+        let for_store = envelope::close(&store.identity, &context, share, rng);
+        let seeds = with_role(Role::Lead)
+            .map(|lead| (lead.name.clone(), envelope::close(&lead.identity, &context, seed.to_vec(), rng)))
+            .collect();
+        let digest = blake3::hash(&for_store).into();
+        let header = self.state(QueryHeader { job: form.job, schema: form.schema, rows, seeds, digest });
+        Ok(saved::save(form.kind, roster.key_id(), |writer| {
+            header.write(writer);
+            writer.raw(&for_store);
+        }))
+    }
+}
+
+/// Writes the store's share of a vector of integers modulo 2^width, a piece at a time.
 pub(crate) struct Sealer<'w> {
     writer: &'w mut Writer,
     stream: Rng,
@@ -68,57 +116,71 @@ pub(crate) struct Sealer<'w> {
 impl Sealer<'_> {
     pub fn push(&mut self, values: &[u64]) {
         let pads = self.stream.vec::<u64>(values.len());
-        pack_integers(
-            self.writer,
-            values.iter().zip(pads.iter()).map(|(value, pad)| value.wrapping_sub(*pad).into()),
-            self.width,
-        );
+        let shares = values.iter().zip(pads.iter()).map(|(value, pad)| value.wrapping_sub(*pad).into());
+        pack_integers(self.writer, shares, self.width);
     }
 }
 
-/// A sealed vector at the store.
+/// The store's share of a sealed vector.
+#[derive(Clone)]
 pub(crate) struct Sealed {
-    pub author: String,
-    pub len: usize,
-    seed: Residues,
-    /// The envelope's content, which ends with the padded vector.
-    content: Arc<Secret<u8>>,
+    share: Arc<Secret<u8>>,
     width: usize,
 }
 
+/// The header and the store's envelope, of a query that an owner on `roster` made.
+fn split<'q>(kind: Kind, roster: &Roster, query: &'q [u8]) -> Result<(Statement<QueryHeader>, &'q [u8])> {
+    saved::load_under(kind, roster.key_id(), query, |reader| {
+        ensure!(
+            saved::format_of(query) > 1,
+            Refused,
+            "a query of format 1 cannot be answered; have its asker make it again"
+        );
+        let header = Statement::<QueryHeader>::read(roster.key_id(), reader)?;
+        header.expect_on(roster)?;
+        let envelope = reader.rest();
+        let altered = || error!(Refused, "{} by {} is not what it signed", kind.name, header.author).by(&header.author);
+        (blake3::hash(envelope) == header.claim.digest).ok_or_else(altered)?;
+        Ok((header, envelope))
+    })
+}
+
 impl Store {
-    /// Takes a query that an owner on the roster made with [`Owner::seal`]. `read_len` reads the
-    /// description, and says how long the vector must be.
-    pub(crate) fn open_sealed(
-        &self,
-        kind: Kind,
-        width: usize,
-        query: &[u8],
-        read_len: impl FnOnce(&mut Reader) -> Result<usize>,
-    ) -> Result<Sealed> {
+    /// The owner on the roster that signed a query of any kind, so that the host can decide whether to answer it.
+    pub fn asker(&self, query: &[u8]) -> Result<String> {
+        let is_logistic = saved::code_of(query) == Kind::LOGISTIC_QUERY.code;
+        let kind = if is_logistic { Kind::LOGISTIC_QUERY } else { Kind::TEXT_QUERY };
+        Ok(split(kind, &self.roster(), query)?.0.author)
+    }
+
+    /// Takes a query of this form that an owner on the roster made with [`Owner::seal`].
+    pub(crate) fn open_sealed(&self, form: &QueryForm, query: &[u8]) -> Result<(Statement<QueryHeader>, Sealed)> {
         let roster = self.roster();
-        signed::open(kind, &roster, Role::Owner, query, |author, reader| {
-            let content = envelope::read(self.identity(), &context(kind, &roster, author), reader)?;
-            let (len, seed) = decode(&content, |reader| {
-                let (len, seed) = (read_len(reader)?, self.key().read_ciphertexts(reader, 1)?);
-                reader.items(len, width.div_ceil(8)).map(|_| (len, seed))
-            })?;
-            Ok(Sealed { author: author.to_owned(), len, seed, content: Arc::new(content), width })
-        })
+        let (header, envelope) = split(form.kind, &roster, query)?;
+        let asker = &header.author;
+        let open = || {
+            ensure!(header.claim.schema == form.schema, InvalidArgument, "it was made for another schema");
+            form.expect_rows(header.claim.rows)?;
+            let share = envelope::open(self.identity(), &context(form.job, &roster, asker)?, envelope)?;
+            decode(&share, |reader| reader.items(header.claim.rows * form.values_per_row, form.width.div_ceil(8)))?;
+            Ok(Sealed { share: Arc::new(share), width: form.width })
+        };
+        let sealed = open().map_err(|cause| cause.within(&format!("{} by {asker}", form.kind.name)).by(asker))?;
+        Ok((header, sealed))
     }
 }
 
 /// One side's shares of a sealed vector, to be taken in order.
 pub(crate) enum SealedShares {
-    Store { content: Arc<Secret<u8>>, width: usize, taken: usize },
+    Store { sealed: Sealed, taken: usize },
     Lead(Box<Rng>),
 }
 
 impl SealedShares {
     pub fn take(&mut self, count: usize) -> Result<Secret<u64>> {
         match self {
-            Self::Store { content, width, taken } => {
-                let bytes = &content[*taken..][..count * width.div_ceil(8)];
+            Self::Store { sealed: Sealed { share, width }, taken } => {
+                let bytes = &share[*taken..][..count * width.div_ceil(8)];
                 *taken += bytes.len();
                 Ok(secret(decode(bytes, |reader| unpack_integers(reader, count, *width))?.map(|share| share as u64)))
             }
@@ -127,25 +189,21 @@ impl SealedShares {
     }
 }
 
-impl StoreSide {
-    pub async fn unseal(&mut self, sealed: &Sealed) -> Result<SealedShares> {
-        self.name_owner(&sealed.author).await?;
-        // The seed is the lead's share, so it is opened with no mask.
-        self.open_to_lead(&sealed.seed, &[Nat::from(0)]).await?;
-        let Sealed { content, len, width, .. } = sealed;
-        Ok(SealedShares::Store {
-            content: content.clone(),
-            width: *width,
-            taken: content.len() - len * width.div_ceil(8),
-        })
-    }
-}
-
-impl LeadSide {
-    /// The author, who must be an owner on the lead's own roster, and the lead's shares.
-    pub async fn unseal(&mut self) -> Result<(String, SealedShares)> {
-        let (author, _) = self.receive_owner().await?;
-        let stream = stream(&self.open_exactly(Reason::QuerySeed, 1).await?[0], &author);
-        Ok((author, SealedShares::Lead(Box::new(stream))))
+impl Side {
+    /// This side's shares of the query with this header. It takes no message.
+    pub fn unseal(&self, query: &Statement<QueryHeader>, sealed: AtStore<&Sealed>) -> Result<SealedShares> {
+        if let Some(sealed) = sealed {
+            return Ok(SealedShares::Store { sealed: sealed.clone(), taken: 0 });
+        }
+        let net = &self.party.net;
+        let asker = &query.author;
+        let open = || {
+            let mine = query.claim.seeds.iter().find(|(lead, _)| lead == net.name());
+            let (_, seed) = mine.ok_or_else(|| error!(Refused, "its asker's roster lacks the lead {}", net.name()))?;
+            let seed = envelope::open(net.identity(), &context(query.claim.job, &self.roster, asker)?, seed)?;
+            Ok(Rng::from_seed(&Zeroizing::new(decode(&seed, Reader::array)?)))
+        };
+        let stream = open().map_err(|cause: crate::Error| cause.within(&format!("a query by {asker}")).by(asker))?;
+        Ok(SealedShares::Lead(Box::new(stream)))
     }
 }

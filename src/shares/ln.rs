@@ -67,23 +67,26 @@ impl Party {
         for shares in x.shares.chunks(CHUNK) {
             let number = self.add_private(&Bits::of_values(shares, bits), 0).await?;
             let positive = if range.is_positive() { None } else { Some(self.any(&number).await?) };
-            logarithms.extend_from_slice(&self.ln_of_bits(number, positive.as_ref(), range, width).await?.shares);
+            let (part, _) = self.ln_of_bits(number, positive.as_ref(), range, width).await?;
+            logarithms.extend_from_slice(&part.shares);
             self.net.progress("ln", logarithms.len(), x.len()).await;
         }
         Shared::new(logarithms, width, ln_range(range)?)
     }
 
     /// The logarithm of each number of `range`, given by its bits; 0 where `positive` is given and clear.
+    /// With it comes whether each number is 0, which is found on the way.
     pub async fn ln_of_bits(
         &mut self,
         number: Vec<Bits>,
         positive: Option<&Bits>,
         range: &Range,
         width: usize,
-    ) -> Result<Shared> {
+    ) -> Result<(Shared, Bits)> {
         let (len, top) = (number[0].len(), number.len() - 1);
-        let (fraction, shifts) = self.normalise(number).await?;
-        let (index, along) = fraction.split_at(INDEX_BITS);
+        let (mantissa, shifts) = self.normalise(number).await?;
+        let is_zero = self.not(&mantissa[0]);
+        let (index, along) = mantissa[1..].split_at(INDEX_BITS);
         let chord = self.look_up(index, &CHORDS, START_BITS + RISE_BITS).await?;
         let integers = self.to_integers(&chord.iter().chain(&shifts).collect::<Vec<_>>(), width).await?;
         let (start, rest) = integers.split_at(START_BITS);
@@ -108,13 +111,13 @@ impl Party {
 
         let sum = Shared::new(sum, width, ln_range(range)?)?;
         match positive {
-            Some(positive) => self.keep_where(positive, &sum).await,
-            None => Ok(sum),
+            Some(positive) => Ok((self.keep_where(positive, &sum).await?, is_zero)),
+            None => Ok((sum, is_zero)),
         }
     }
 
-    /// Shifts each number left until its top bit is set. Returns the bits below that one, highest first and
-    /// at least as many as the index needs, and the bits of the shift, lowest first.
+    /// Shifts each number left until its top bit is set. Returns its bits, highest first and with at least as
+    /// many after the top one as the index needs, and the bits of the shift, lowest first.
     pub(super) async fn normalise(&mut self, mut number: Vec<Bits>) -> Result<(Vec<Bits>, Vec<Bits>)> {
         number.reverse();
         let (zero, mut shifts) = (Bits::zero(number[0].len()), Vec::new());
@@ -128,7 +131,7 @@ impl Party {
             shifts.insert(0, shift);
         }
         number.resize(number.len().max(1 + INDEX_BITS), zero);
-        Ok((number.split_off(1), shifts))
+        Ok((number, shifts))
     }
 
     /// The low `width` bits of `table[index]`, for an index given highest bit first.

@@ -41,9 +41,7 @@ impl Party {
         let slot_bits = x.packing.slot_bits;
         ensure!(slot_bits < 128, Range, "slots of {slot_bits} bits are too wide for integer shares");
         let mut shared = Shared::new(x.fields(0, slot_bits), width, x.range.clone())?;
-        let top = Bits::at(&shared.shares, slot_bits - 1);
-        let top = if self.is_store() { top } else { top.flipped() };
-        let carries = self.private_products(&[&top], width).await?.remove(0);
+        let carries = self.private_products(&[&self.carry_factor(x)], width).await?.remove(0);
         let min = wrapped(x.range.min_steps());
         for ((share, out), into) in shared.shares.iter_mut().zip(carries.iter()).zip(x.below(&carries).iter()) {
             let slot = if self.is_store() { min.wrapping_sub(*share) } else { *share };
@@ -52,12 +50,40 @@ impl Party {
         Ok(shared)
     }
 
+    /// This side's factor of each carry: top(M) at the store, and ¬top(Z) at the lead.
+    fn carry_factor(&self, x: &Masked) -> Bits {
+        let top = Bits::at(&x.fields(x.packing.slot_bits - 1, 1), 0);
+        if self.is_store() { top } else { top.flipped() }
+    }
+
+    /// Each slot's carry, and how many of the `flags` are set, for one transfer each.
+    ///
+    /// Each of those is the lead's number less the store's, as whole numbers. That is wrong only if the store's,
+    /// which is uniform, falls within the difference of 2⁶⁴.
+    pub async fn carries_and_count(&mut self, x: &Masked, flags: &[Bits]) -> Result<(Secret<u64>, u64)> {
+        let factor = self.carry_factor(x);
+        let products = self.private_products(&Vec::from_iter([&factor].into_iter().chain(flags)), 64).await?;
+        let mut count = 0u128;
+        for (flags, products) in flags.iter().zip(&products[1..]) {
+            for (index, both) in products.iter().enumerate() {
+                count = count.wrapping_add(flags.get(index)).wrapping_sub(both << 1);
+            }
+        }
+        let is_store = self.is_store();
+        let of_difference = |share: u128| if is_store { share.wrapping_neg() as u64 } else { share as u64 };
+        Ok((secret(products[0].iter().map(|&share| of_difference(share))), of_difference(count)))
+    }
+
     /// The bits of each value minus the range's minimum, however wide.
+    pub async fn unmask_bits(&mut self, x: &Masked) -> Result<Vec<Bits>> {
+        self.unmask_low_bits(x, x.range.span().bits()).await
+    }
+
+    /// The low `bits` bits of each slot.
     ///
     /// Subtracting from one bit below a slot yields the right borrow, since X is 0 there. The sides add
     /// M and ¬Z, because Z − M = ¬(¬Z + M).
-    pub async fn unmask_bits(&mut self, x: &Masked) -> Result<Vec<Bits>> {
-        let bits = x.range.span().bits();
+    pub async fn unmask_low_bits(&mut self, x: &Masked, bits: usize) -> Result<Vec<Bits>> {
         let mut mine = vec![Bits::at(&x.below(&x.fields(x.packing.slot_bits - 1, 1)), 0)];
         for offset in (0..bits).step_by(128) {
             let part = (bits - offset).min(128);

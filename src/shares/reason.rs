@@ -14,8 +14,6 @@ pub(crate) enum Reason {
     MaskedToMultiply,
     /// To the lead: plaintexts under the store's masks, for it to encrypt for an owner.
     MaskedToDeliver,
-    /// To the lead: the random seed that is its share of a query.
-    QuerySeed,
     /// To the store, at its request: −1, 0 or 1.
     Comparison,
     /// To the store: whether an itemset is frequent.

@@ -17,7 +17,10 @@ impl Party {
         if !self.is_store() {
             return self.receive_sum(Reason::MaskedToEncrypt, offsets, mask_bits + 1).await;
         }
-        let masks = secret(self.rng.vec::<u128>(x.len()).iter().map(|mask| mask >> (128 - mask_bits)));
+        // A mask fills the sum's whole width, so it also hides a value that a lying owner has pushed out of its
+        // range. Capping it, which changes one mask in 2⁴¹, keeps the sum from wrapping for any other value.
+        let cap = (u128::MAX >> (127 - mask_bits)) - ((1 << x.range().span().bits()) - 1);
+        let masks = secret(self.rng.vec::<u128>(x.len()).iter().map(|mask| (mask >> (127 - mask_bits)).min(cap)));
         offsets.iter_mut().zip(masks.iter()).for_each(|(offset, mask)| *offset = offset.wrapping_add(*mask));
         self.send_terms(&offsets, mask_bits + 1).await?;
         Ok(masks)

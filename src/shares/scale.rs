@@ -31,7 +31,8 @@ impl Party {
         };
         let (entries, mut shares) =
             (secret(x.shares.iter().map(|&x| x as u32)), Secret::new(vec![0u32; rows * columns]));
-        let [mut zeros, mut ones] = [(); 2].map(|()| Stretcher::new(ROWS, blocks));
+        let [mut zeros, mut ones] = [(); 2].map(|()| Stretcher::new(pads.hash_keys.offered, ROWS, blocks));
+        let mut chosen = Stretcher::new(pads.hash_keys.chosen, ROWS, blocks);
 
         for (place, bits) in factors.iter().enumerate() {
             let (mut message, mut entries) = (Writer::default(), entries.chunks(columns).cycle());
@@ -57,7 +58,7 @@ impl Party {
             let mut corrections =
                 decode(&message, |reader| reader.items(shares.len(), 4))?.as_chunks().0.chunks(columns);
             for (first, shares) in (0..).step_by(ROWS).zip(shares.chunks_mut(ROWS * columns)) {
-                let pads = zeros.stretch(&pads.chosen[transfers(place, first)]);
+                let pads = chosen.stretch(&pads.chosen[transfers(place, first)]);
                 let each = shares.chunks_mut(columns).zip(pads).zip(&mut corrections);
                 for (row, ((shares, pads), corrections)) in (first..).zip(each) {
                     let mask = (bits.get(row) as u32).wrapping_neg();

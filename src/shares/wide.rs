@@ -178,7 +178,8 @@ impl Party {
     pub async fn root_of_ratio(&mut self, numerator: u32, x: &Wide) -> Result<Wide> {
         let number = self.number(x, 0..RING_BITS).await?;
         let not_zero = self.any(&number).await?;
-        let (fraction, shifts) = self.normalise(number).await?;
+        let (mantissa, shifts) = self.normalise(number).await?;
+        let fraction = &mantissa[1..];
 
         // Division and the square root are exact in floats, so both sides make the same table.
         let entry = |index: u32| {

@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use veilfit::{
-    DEFAULT_KEY_BITS, Identity, KeyShare, Node, Owner, OwnerSecretKey, PublicKey, Role, Roster, SecretKey, Store,
+    DEFAULT_KEY_BITS, Identity, KeyShare, Node, Owner, OwnerSecretKey, PublicKey, Role, Roster, Rules, SecretKey, Store,
 };
 
 use crate::io::Io;
@@ -63,6 +63,8 @@ impl Deployment {
     pub fn new(network: &mut Network, shares: Vec<KeyShare>, owners: usize) -> Result<Self> {
         let key = shares[0].public_key().clone();
         let mut roster = Roster::new(&key);
+        // Whoever runs a trial holds every file and enough shares, so no rule would protect anything.
+        roster.set_rules(&Rules::unrestricted())?;
         let mut servers = Vec::new();
         for (place, share) in shares.into_iter().enumerate() {
             let role = [Role::Store, Role::Lead].get(place).copied().unwrap_or(Role::Node);

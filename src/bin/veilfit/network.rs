@@ -55,7 +55,7 @@ impl Network {
         let results = self.servers.run_all(tasks, |observed| match observed {
             Observed::Progress { step, done, total, .. } => progress.show(step, done, total),
             Observed::Fault { error, .. } => self.faults.push(format!("warning: {error}")),
-            Observed::Message { .. } => (),
+            Observed::Job { .. } | Observed::Message { .. } => (),
         })?;
         Ok(results.into_iter().collect::<veilfit::Result<_>>()?)
     }

@@ -4,7 +4,7 @@
 
 use super::BasketSchema;
 use crate::base::{Result, ensure, redacted};
-use crate::learn::uploads::Collection;
+use crate::learn::common::Collection;
 use crate::paillier::Plaintexts;
 use crate::protocols::Owner;
 use crate::shares::Secret;
@@ -70,7 +70,7 @@ impl Owner {
     /// `id` is 1 to 255 bytes of public text. A collection takes each owner's id once.
     pub fn basket_upload(&self, id: &str, baskets: &Baskets) -> Result<Vec<u8>> {
         let (schema, per_vector) = (&baskets.schema, baskets.schema.row().per_vector());
-        self.upload_rows(schema, id, baskets.len(), |index, layout| {
+        self.upload(schema, id, Some(baskets.len()), |index, layout| {
             let mut values = Secret::new(Vec::with_capacity(layout.len));
             baskets.rows[index * per_vector..].iter().take(per_vector).for_each(|row| values.extend_from_slice(row));
             Plaintexts::from_i64(&layout.range, &values)
@@ -80,7 +80,7 @@ impl Owner {
     /// The baskets in one of this owner's own uploads, such as [`Collection::fetch`] returns.
     pub fn open_baskets(&self, schema: &BasketSchema, upload: &[u8]) -> Result<Baskets> {
         let mut baskets = Baskets::new(schema);
-        for vector in self.open_rows(schema, upload)?.vectors {
+        for vector in self.open_rows(schema, upload)? {
             let values = Secret::new(vector.to_i64()?);
             baskets.rows.extend(values.chunks(schema.row().values).map(|row| Secret::new(row.to_vec())));
         }

@@ -1,15 +1,21 @@
 //! A run: the store's choices, and its turns with the lead.
 
+use serde_json::Value;
+
+use super::frequent::Found;
+use super::loading::load;
+use super::miner::Miner;
+use super::schema::{MAX_ITEMS, Row};
 use super::search::{Candidate, Search};
 use super::{
     BasketCollection, BasketSchema, FrequentItemsets, LEVELS, Level, MAX_CANDIDATES, scaled_range, terms, verdicts,
 };
-use crate::arith::{Residues, Ring};
-use crate::base::codec::{decode, encode};
+use crate::base::codec::{Reader, Writer};
 use crate::base::{Result, ensure, error};
-use crate::link::Task;
-use crate::paillier::{Ciphertexts, Shape};
-use crate::protocols::{Job, LeadSide, Output, Store, StoreSide};
+use crate::learn::common::Snapshot;
+use crate::link::{JobKind, Task};
+use crate::paillier::{Ciphertexts, PublicKey, Shape};
+use crate::protocols::{AtStore, Description, Encrypted, Job, Output, Side, Source, Store};
 use crate::shares::Shared;
 
 /// The limit on candidates that [`Mining::new`] sets.
@@ -23,7 +29,7 @@ const SCALED_BITS: usize = 48;
 /// How many baskets must hold an itemset for it to be frequent.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum MinSupport {
-    /// At least this many, which is 1 or more.
+    /// At least this many, which must be the rule `min_count` or more.
     Count(u64),
     /// At least this part of all baskets: above 0, and up to 1.
     Fraction(f64),
@@ -47,7 +53,7 @@ impl MinSupport {
     }
 }
 
-/// What the store asks of a run. The lead is told none of it.
+/// What the store asks of a run. The lead is told none of it, but that the minimum support is as high as the rules ask.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Mining {
     /// What makes an itemset frequent.
@@ -65,7 +71,7 @@ impl Mining {
     }
 
     /// The candidates of the next level, of which there are none when the search is over.
-    fn next_level(&self, search: &Search) -> Result<Vec<Candidate>> {
+    pub(super) fn next_level(&self, search: &Search) -> Result<Vec<Candidate>> {
         let (done, limit) = (search.levels.len(), self.max_candidates);
         if self.max_size == Some(done) {
             return Ok(Vec::new());
@@ -82,135 +88,135 @@ impl Mining {
     }
 }
 
-/// What a task keeps for a run.
-struct Run {
-    schema: BasketSchema,
-    vectors: Vec<Ciphertexts>,
-    baskets: usize,
-    mining: Mining,
-    /// The greatest support that is not frequent.
-    bar: u64,
-}
-
 impl Store {
-    /// Finds the frequent itemsets in the uploads that the collection has now. It may change while the task runs.
+    /// Finds the frequent itemsets in the uploads that the collection has now, but for those of owners who have been
+    /// revoked. It may change while the task runs.
     ///
     /// Progress counts baskets in the step `load`, then candidates in `level 1`, `level 2` and so on.
     pub fn mine_itemsets(&self, collection: &BasketCollection, mining: &Mining) -> Result<Task<FrequentItemsets>> {
-        let mut vectors: Vec<_> = collection.snapshot(self.key())?.into_iter().flat_map(|rows| rows.vectors).collect();
-        // The lead sees their lengths. In the ledger's order it could tell whose each is.
-        vectors.sort_by_key(Ciphertexts::len);
-        let (schema, baskets) = (collection.schema().clone(), collection.rows());
-        let bar = (mining.min_support.count(baskets)? - 1).min(baskets as u64);
+        let roster = self.roster();
+        let schema = collection.schema().clone();
+        let Snapshot { headers, vectors } = collection.snapshot(&roster)?;
         ensure!(mining.max_size != Some(0), InvalidArgument, "the largest size of an itemset is 1 or more");
         let limit = mining.max_candidates;
         ensure!(limit <= MAX_CANDIDATES, InvalidArgument, "the limit on candidates is at most {MAX_CANDIDATES}");
         mining.next_level(&Search::new(schema.items().len()))?;
-        let run = Run { schema, vectors, baskets, mining: *mining, bar };
-        self.start(|jobs| async move { jobs.run(Job::MineItemsets, |store| store.mine_itemsets(&run)).await })
+
+        let mut description = Description::new(JobKind::MineItemsets, Source::Uploads(headers));
+        let baskets = description.rows_of_uploads(schema.max_baskets())?.iter().sum();
+        let min_support = mining.min_support.count(baskets)?;
+        // The lead is told the floor that the rules set. A support below it stands in its place, to be refused.
+        description.min_count = Some(min_support.min(description.consent().and(roster.rules()).min_count));
+        let public = MineItemsets::new(&description, schema.row())?;
+        let excess = bar(min_support, baskets) - public.floor;
+        self.run(
+            description,
+            MineItemsets { orders: Some(Orders { schema, vectors, mining: *mining, excess }), ..public },
+        )
     }
 }
 
-/// Encrypted partial sums for the sets of one level. Entry j sums, for each set, the terms of those subsets
-/// that lack none but its first j items. So the first is the set's own term, and the last its scaled support.
-struct Sums(Vec<Residues>);
+/// The greatest support that is not frequent.
+fn bar(min_support: u64, baskets: usize) -> u64 {
+    min_support.saturating_sub(1).min(baskets as u64)
+}
 
-impl Sums {
-    /// The sums of some candidates, from their `terms` and these sums of the level before: a subset that may lack
-    /// item j either has it, or is one of the subsets of the set without it.
-    fn extended(&self, ring: &Ring, candidates: &[Candidate], terms: &Residues) -> Self {
-        let mut sums = vec![terms.clone()];
-        for (j, earlier) in self.0.iter().enumerate() {
-            let lacking = ring.gather_public(earlier, candidates.len(), |place| candidates[place].subsets[j]);
-            sums.push(ring.mul(&sums[j], &lacking));
+pub(crate) struct MineItemsets {
+    row: Row,
+    /// The baskets of each upload.
+    uploads: Vec<usize>,
+    baskets: usize,
+    /// The public part of the bar. It is the lead that puts this in.
+    floor: u64,
+    orders: AtStore<Orders>,
+}
+
+/// What only the store knows of a run.
+struct Orders {
+    schema: BasketSchema,
+    vectors: Vec<Ciphertexts>,
+    mining: Mining,
+    /// The rest of the bar.
+    excess: u64,
+}
+
+impl MineItemsets {
+    fn new(description: &Description, row: Row) -> Result<Self> {
+        let uploads = description.rows_of_uploads(row.max_baskets())?;
+        let baskets = uploads.iter().sum();
+        Ok(Self { row, uploads, baskets, floor: bar(description.min_count.unwrap_or(0), baskets), orders: None })
+    }
+
+    /// Judges the next candidates of a level, whose terms these are.
+    async fn judge(&self, side: &mut Side, size: usize, terms: &Shared, miner: AtStore<&mut Miner>) -> Result<()> {
+        let key = &side.key();
+        let terms_encrypted = side.encrypt(terms, Output::Single).await?;
+
+        // The store adds up each scaled support on ciphertexts, where the lead cannot see which terms it takes.
+        let sums = miner.as_deref().zip(terms_encrypted).map(|(miner, terms)| miner.sums_of_next(key, &terms));
+        let shape = Shape::single(key, scaled_range(self.baskets, size)?, terms.len());
+        let scaled =
+            sums.as_ref().map(|sums| Ciphertexts::computed(shape.clone(), vec![sums.scaled_supports().clone()]));
+        let scaled = side.share(&Encrypted { shape, ciphertexts: scaled.transpose()? }, SCALED_BITS).await?;
+
+        let my_part_of_bar = self.orders.as_ref().map_or(self.floor, |orders| orders.excess);
+        let verdicts = verdicts(&mut side.party, &scaled, u128::from(my_part_of_bar) << (size - 1)).await?;
+        if let Some((miner, sums)) = miner.zip(sums) {
+            miner.record(key.mod_n2(), &sums, &verdicts);
         }
-        Self(sums)
-    }
-
-    fn scaled_supports(&self) -> &Residues {
-        &self.0[self.0.len() - 1]
-    }
-
-    fn kept(&self, ring: &Ring, verdicts: &[bool]) -> Self {
-        let places: Vec<_> = (0..verdicts.len()).filter(|&place| verdicts[place]).collect();
-        Self(self.0.iter().map(|sums| ring.gather_public(sums, places.len(), |index| places[index])).collect())
-    }
-
-    fn concat(ring: &Ring, parts: &[Self]) -> Self {
-        let entry = |j| ring.concat(&parts.iter().map(|part| &part.0[j]).collect::<Vec<_>>());
-        Self((0..parts[0].0.len()).map(entry).collect())
+        Ok(())
     }
 }
 
-/// The columns that [`terms`] is to pick for these candidates.
-fn picks(search: &Search, candidates: &[Candidate]) -> Vec<Vec<usize>> {
-    let singles = &search.frequent[1..search.frequent.partition_point(|set| set.len() <= 1)];
-    let column = |item: &usize| singles.partition_point(|single| single[0] < *item);
-    match search.levels.len() {
-        0 | 1 => singles.to_vec(),
-        _ => candidates.iter().map(|candidate| candidate.items.iter().map(column).collect()).collect(),
+impl Job for MineItemsets {
+    type Output = FrequentItemsets;
+
+    fn write(&self, writer: &mut Writer) {
+        writer.size(self.row.items);
     }
-}
 
-fn steps(terms: &Shared) -> impl Iterator<Item = Shared> {
-    (0..terms.len()).step_by(STEP).map(|start| terms.gather(STEP.min(terms.len() - start), |index| start + index))
-}
-
-impl StoreSide {
-    async fn mine_itemsets(mut self, run: &Run) -> Result<FrequentItemsets> {
-        let (key, row) = (run.vectors[0].key(), run.schema.row());
-        let ring = key.mod_n2();
-        let mut columns = self.load_baskets(row, run.baskets, &run.vectors).await?;
-        // The empty set's term is 0. In the results it stands first, with the number of baskets.
-        let zero = ring.enter(&[1.into()]);
-        let mut supports = key.add_plain(&zero, &[(run.baskets as u128).into()]);
-        let mut sums = Sums(vec![zero]);
-        let mut search = Search::new(row.items);
-        loop {
-            // The error names the store's private limit, so the lead gets another.
-            let stop = |_: &_| self.party.net.abort(&self.party.peer, &error!(Range, "the store has stopped the run"));
-            let candidates = run.mining.next_level(&search).inspect_err(stop)?;
-            let level = Level { size: search.levels.len() + 1, candidates: candidates.len() };
-            self.party.send(encode(|writer| _ = writer.size(level.candidates))).await?;
-            if candidates.is_empty() {
-                return FrequentItemsets::new(key, run.schema.clone(), run.baskets, search, supports);
-            }
-            let terms = terms(&mut self.party, &mut columns, level, &picks(&search, &candidates)).await?;
-
-            let (mut frequent, mut kept) = (Vec::new(), Vec::new());
-            for (terms, candidates) in steps(&terms).zip(candidates.chunks(STEP)) {
-                let sums = sums.extended(ring, candidates, self.encrypt(&terms, Output::Single).await?.residues());
-                let shape = Shape::single(key, scaled_range(run.baskets, level.size)?, candidates.len());
-                let scaled = Ciphertexts::computed(shape, vec![sums.scaled_supports().clone()])?;
-                let scaled = self.share_out(&scaled, SCALED_BITS).await?;
-                let verdicts = verdicts(&mut self.party, &scaled, u128::from(run.bar) << (level.size - 1)).await?;
-                kept.push(sums.kept(ring, &verdicts));
-                frequent.extend(verdicts);
-            }
-            sums = Sums::concat(ring, &kept);
-            supports = ring.concat(&[&supports, sums.scaled_supports()]);
-            search.record(candidates, &frequent);
-        }
+    fn read(description: &Description, _: &PublicKey, reader: &mut Reader) -> Result<Self> {
+        Self::new(description, Row::new(reader.size(MAX_ITEMS)?)?)
     }
-}
 
-impl LeadSide {
-    pub(crate) async fn mine_itemsets(mut self) -> Result<()> {
-        let mut columns = self.load_baskets().await?;
+    fn parameters(&self) -> Value {
+        serde_json::json!({"items": self.row.items})
+    }
+
+    async fn run(&self, side: &mut Side) -> Result<AtStore<FrequentItemsets>> {
+        let key = &side.key();
+        let orders = self.orders.as_ref();
+        let mut columns = load(side, self.row, &self.uploads, orders.map(|orders| &orders.vectors[..])).await?;
+        let mut miner = orders.map(|orders| Miner::new(key, self.row.items, self.baskets, orders.mining));
         for size in 1.. {
-            let candidates = decode(&self.party.receive().await?, |reader| reader.size(MAX_CANDIDATES))?;
+            // 1. The store finds the level's candidates. Its error names its private limit, so the lead gets another.
+            let stop = |_: &_| side.party.net.abort(&side.party.peer, &error!(Range, "the store has stopped the run"));
+            let candidates = miner.as_mut().map(Miner::start_level).transpose().inspect_err(stop)?;
+            let candidates = side.tell_lead(candidates, MAX_CANDIDATES).await?;
             if candidates == 0 {
                 break;
             }
             let possible = size <= LEVELS.len() && (size > 1 || candidates == columns.count());
             ensure!(possible, Format, "level {size} cannot have {candidates} candidates");
-            let terms = terms(&mut self.party, &mut columns, Level { size, candidates }, &[]).await?;
+
+            // 2. Both work out each candidate's own term, and then whether it is frequent.
+            let picks = miner.as_ref().map(Miner::picks).unwrap_or_default();
+            let terms = terms(&mut side.party, &mut columns, Level { size, candidates }, &picks).await?;
             for terms in steps(&terms) {
-                self.encrypt(&terms, Output::Single).await?;
-                let scaled = self.share_in(SCALED_BITS).await?;
-                verdicts(&mut self.party, &scaled, 0).await?;
+                self.judge(side, size, &terms, miner.as_mut()).await?;
             }
+            miner.iter_mut().for_each(|miner| miner.end_level(key.mod_n2()));
         }
-        Ok(())
+
+        let found = |(miner, orders): (Miner, &Orders)| {
+            Found::new(key, orders.schema.clone(), self.baskets, miner.search, &miner.supports)
+        };
+        let found = miner.zip(orders).map(found).transpose()?;
+        let provenance = side.certify(found.as_ref().map(Found::digest).transpose()?).await?;
+        Ok(found.map(|found| FrequentItemsets { found, provenance }))
     }
+}
+
+fn steps(terms: &Shared) -> impl Iterator<Item = Shared> {
+    (0..terms.len()).step_by(STEP).map(|start| terms.gather(STEP.min(terms.len() - start), |index| start + index))
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::base::codec::{Reader, Writer};
 use crate::base::saved::{self, Kind};
 use crate::base::{KeyId, Result, ensure, error, names};
-use crate::learn::uploads::{Layout, RowSchema};
+use crate::learn::common::{Layout, RowSchema};
 use crate::learn::values::Values;
 use crate::paillier::Range;
 
@@ -39,6 +39,11 @@ impl Row {
 
     pub fn range(self) -> Result<Range> {
         Range::integers(0, (1 << self.bits) - 1)
+    }
+
+    /// The baskets in each vector of an upload of this many.
+    pub fn baskets_of_vectors(self, baskets: usize) -> impl Iterator<Item = usize> {
+        (0..baskets).step_by(self.per_vector()).map(move |done| self.per_vector().min(baskets - done))
     }
 
     /// The baskets in a full vector.
@@ -114,8 +119,9 @@ impl RowSchema for BasketSchema {
 
     fn layout(&self, baskets: usize) -> Result<Vec<Layout>> {
         let row = self.row();
-        let vector = |done| Ok(Layout { range: row.range()?, len: row.per_vector().min(baskets - done) * row.values });
-        (0..baskets).step_by(row.per_vector()).map(vector).collect()
+        row.baskets_of_vectors(baskets)
+            .map(|count| Ok(Layout { range: row.range()?, len: count * row.values }))
+            .collect()
     }
 
     fn write(&self, writer: &mut Writer) {

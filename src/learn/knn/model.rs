@@ -69,6 +69,7 @@ impl KnnModel {
     /// The task that answers `client`, and nobody else. Calling this is how the owner lets a client in, and
     /// dropping the task shuts it out. Its peer is [`KNN_CLIENT`].
     ///
+    /// Each group of rows that the client asks about is first shown to the host, as an [`crate::Event::Job`].
     /// A query that fails shows as a fault, and the task goes on. It ends only when the host says that the client
     /// is gone, with [`crate::ErrorKind::PeerGone`]. Any number of these tasks may run at once, on any threads.
     pub fn serve(&self, owner: &Identity, client: &PublicIdentity) -> Result<Task<Infallible>> {
@@ -139,6 +140,7 @@ impl Prepared {
                     party.offer_points(&self.encrypted, FETCH_STEP).await
                 }
                 count => {
+                    net.ask_host(&serde_json::json!({"job": "knn", "rows": count})).await?;
                     let distances = party.distances_to(&self.encrypted, count).await?;
                     outline.answer(&mut party, &distances, &self.labels).await?;
                     net.progress("labels", count, count).await;

@@ -7,7 +7,7 @@
 use crate::base::codec::{Reader, Writer};
 use crate::base::saved::Kind;
 use crate::base::{Result, ensure};
-use crate::learn::uploads::{Layout, RowSchema};
+use crate::learn::common::{Layout, RowSchema};
 use crate::learn::{Cell, Collection, Column, ColumnKind, Rows, TableSchema};
 use crate::paillier::{Plaintexts, Range};
 use crate::protocols::Owner;
@@ -214,7 +214,7 @@ impl Owner {
     /// the number of rows and nothing else.
     pub fn logistic_upload(&self, id: &str, rows: &Rows) -> Result<Vec<u8>> {
         let (encoding, labels) = (Encoding::of(rows.schema())?, rows.labels()?);
-        self.upload_rows(rows.schema(), id, rows.len(), |_, layout| {
+        self.upload(rows.schema(), id, Some(rows.len()), |_, layout| {
             Plaintexts::from_i64(&layout.range, bytemuck::cast_slice(&encoding.encode(rows, labels)))
         })
     }

@@ -1,34 +1,39 @@
-//! Queries: an asker seals its documents, and the labels come back under its own key.
+//! Queries: how documents are sealed, and how a model is brought to them.
 
-use super::training::{describe, read_description};
-use super::{Classifier, Documents, Parameters, SCORE_BITS, TextModel, TextSchema};
-use crate::base::codec::{Writer, decode, encode};
+use serde_json::Value;
+
+use super::schema::Table;
+use super::{Documents, Parameters, Prepared, SCORE_BITS, TextModel, TextSchema};
+use crate::base::codec::{Reader, Writer};
 use crate::base::saved::Kind;
-use crate::base::{Result, ensure, error, names};
-use crate::link::Task;
-use crate::paillier::{Ciphertexts, Plaintexts};
-use crate::protocols::{Job, LeadSide, Output, Owner, Sealed, Store, StoreSide, answer_subject, sign_delivery};
-use crate::shares::Secret;
+use crate::base::{Result, error, names};
+use crate::learn::common::Classifier;
+use crate::link::{JobKind, Task};
+use crate::paillier::{MAX_VALUES, PublicKey};
+use crate::protocols::{Encrypted, Owner, QueryForm, SealedShares, Side, Store};
+use crate::shares::{Secret, Shared};
 
-/// What an answer calls its query.
-fn name(query: &[u8]) -> String {
-    format!("text query {}", blake3::hash(query))
+fn form(schema: &TextSchema) -> QueryForm {
+    QueryForm {
+        kind: Kind::TEXT_QUERY,
+        job: JobKind::ClassifyText,
+        schema: schema.digest(),
+        values_per_row: schema.features().buckets(),
+        width: SCORE_BITS,
+        max_rows: schema.max_query_documents(),
+        noun: "documents",
+    }
 }
 
 impl Owner {
     /// Seals and signs from one document to [`TextSchema::max_query_documents`], for [`Store::classify_text`].
-    /// It is encrypted to the store on this owner's roster. The servers learn who asks,
+    /// It is encrypted to the store and the leads on this owner's roster. The servers learn who asks,
     /// and how many documents there are.
     pub fn text_query(&self, schema: &TextSchema, documents: &Documents) -> Result<Vec<u8>> {
         schema.expect_features_of(documents)?;
-        let (count, most) = (documents.len(), schema.max_query_documents());
-        ensure!((1..=most).contains(&count), InvalidArgument, "a query has 1 to {most} documents, not {count}");
-        let describe = |writer: &mut Writer| {
-            writer.raw(&schema.digest()).size(count);
-        };
-        self.seal(Kind::TEXT_QUERY, SCORE_BITS, describe, |sealer| {
+        self.seal(&form(schema), documents.len(), |sealer| {
             let mut row = Secret::new(vec![0; schema.features().buckets()]);
-            for document in 0..count {
+            for document in 0..documents.len() {
                 row.fill(0);
                 documents.add_to(document, &mut row);
                 sealer.push(&row);
@@ -38,18 +43,17 @@ impl Owner {
 
     /// Each document's label, as a place in [`TextSchema::classes`], from the store's answer to `query`.
     pub fn text_labels(&self, query: &[u8], answer: &[u8]) -> Result<Vec<usize>> {
-        labels_in(&self.open_answer(answer, &name(query), None)?)
+        Ok(places(self.answer_to::<TextClassifier>(query, answer, None)?))
     }
 
     /// As [`Self::text_labels`], by name. Any schema but the query's is refused.
     pub fn text_label_names(&self, schema: &TextSchema, query: &[u8], answer: &[u8]) -> Result<Vec<String>> {
-        let places = labels_in(&self.open_answer(answer, &name(query), Some(schema.digest()))?)?;
-        names::at(schema.classes(), places)
+        names::at(schema.classes(), places(self.answer_to::<TextClassifier>(query, answer, Some(schema.digest()))?))
     }
 }
 
-fn labels_in(answer: &Plaintexts) -> Result<Vec<usize>> {
-    Ok(answer.to_i64()?.into_iter().map(|class| class as usize).collect())
+fn places(answer: Vec<i64>) -> Vec<usize> {
+    answer.into_iter().map(|class| class as usize).collect()
 }
 
 impl Store {
@@ -58,61 +62,61 @@ impl Store {
     /// A link keeps the shares of the last model that it trained or used. Any other is first opened into
     /// shares again, which takes about as long as training.
     pub fn classify_text(&self, model: &TextModel, query: &[u8]) -> Result<Task<Vec<u8>>> {
-        self.adopt(&model.weights)?;
-        let subject = answer_subject(&name(query), model.schema.digest());
-        let (model, table) = (model.clone(), model.schema.table());
-        let documents = self.open_sealed(Kind::TEXT_QUERY, SCORE_BITS, query, |reader| {
-            model.schema.expect_digest(reader)?;
-            let count = reader.size(table.max_query_documents())?;
-            ensure!(count > 0, Format, "it has no documents");
-            Ok(count * table.buckets)
-        })?;
-        let count = documents.len / table.buckets;
-        self.start(|jobs| async move {
-            let labels = jobs.run(Job::ClassifyText, |store| store.classify_text(&model, &documents, count)).await?;
-            sign_delivery(&jobs.net, &labels, &subject)
+        let classifier = TextClassifier {
+            digest: model.provenance.digest,
+            table: model.schema().table(),
+            weights: self.adopt(&model.content.weights)?.into(),
+            priors: self.adopt(&model.content.priors)?.into(),
+        };
+        self.classify(classifier, &model.provenance, &form(model.schema()), query)
+    }
+}
+
+pub(crate) struct TextClassifier {
+    digest: [u8; 32],
+    table: Table,
+    weights: Encrypted,
+    priors: Encrypted,
+}
+
+impl Classifier for TextClassifier {
+    const QUERIES: &str = "text query";
+
+    fn write(&self, writer: &mut Writer) {
+        self.table.write(writer.raw(&self.digest));
+        self.weights.write(writer);
+        self.priors.write(writer);
+    }
+
+    fn read(key: &PublicKey, reader: &mut Reader) -> Result<Self> {
+        Ok(Self {
+            digest: reader.array()?,
+            table: Table::read(reader)?,
+            weights: Encrypted::read(key, MAX_VALUES, reader)?,
+            priors: Encrypted::read(key, MAX_VALUES, reader)?,
         })
     }
-}
 
-impl StoreSide {
-    async fn classify_text(mut self, model: &TextModel, sealed: &Sealed, count: usize) -> Result<Ciphertexts> {
-        let kept = self.party.take::<Classifier>().filter(|kept| kept.model == model.id);
-        self.party.send(describe(model.id, model.schema.table())).await?;
-        self.party.send(encode(|writer| _ = writer.size(count).flag(kept.is_some()))).await?;
-        let mut documents = self.unseal(sealed).await?;
-        let classifier = match kept {
-            Some(kept) => kept,
-            None => {
-                let weights = self.share_out(&model.weights, SCORE_BITS).await?;
-                let priors = self.share_out(&model.priors, SCORE_BITS).await?;
-                Classifier::prepare(&mut self.party, model.id, model.schema.table(), Parameters { weights, priors })
-                    .await?
-            }
-        };
-        let labels = classifier.classify(&mut self.party, &mut documents, count).await?;
-        self.party.keep(classifier);
-        self.encrypt(&labels, Output::For(&sealed.author)).await
+    fn parameters(&self) -> Value {
+        self.table.to_json()
     }
-}
 
-impl LeadSide {
-    pub(crate) async fn classify_text(mut self) -> Result<()> {
-        let (id, table) = decode(&self.party.receive().await?, read_description)?;
-        let kept = self.party.take::<Classifier>().filter(|kept| kept.model == id);
-        let (count, store_kept) = decode(&self.party.receive().await?, |reader| {
-            Ok((reader.size(table.max_query_documents())?, reader.flag()?))
-        })?;
-        let (asker, mut documents) = self.unseal().await?;
-        let classifier = if store_kept {
+    fn max_rows(&self) -> usize {
+        self.table.max_query_documents()
+    }
+
+    async fn classify(&self, side: &mut Side, mut documents: SealedShares, count: usize) -> Result<Shared> {
+        let kept = side.party.take::<Prepared>().filter(|kept| kept.model == self.digest);
+        let store_has_it = side.party.is_store().then_some(kept.is_some().into());
+        let prepared = if side.tell_lead(store_has_it, 1).await? == 1 {
             kept.ok_or_else(|| error!(Link, "the store and the lead have shares of different models"))?
         } else {
-            let weights = self.share_in(SCORE_BITS).await?;
-            let priors = self.share_in(SCORE_BITS).await?;
-            Classifier::prepare(&mut self.party, id, table, Parameters { weights, priors }).await?
+            let weights = side.share(&self.weights, SCORE_BITS).await?;
+            let priors = side.share(&self.priors, SCORE_BITS).await?;
+            Prepared::new(&mut side.party, self.digest, self.table, Parameters { weights, priors }).await?
         };
-        let labels = classifier.classify(&mut self.party, &mut documents, count).await?;
-        self.party.keep(classifier);
-        self.encrypt(&labels, Output::For(&asker)).await
+        let labels = prepared.classify(&mut side.party, &mut documents, count).await?;
+        side.party.keep(prepared);
+        Ok(labels)
     }
 }

@@ -44,6 +44,10 @@ impl Table {
         self.classes * (self.buckets + 1)
     }
 
+    pub fn to_json(self) -> serde_json::Value {
+        serde_json::json!({"classes": self.classes, "buckets": self.buckets})
+    }
+
     pub fn max_query_documents(self) -> usize {
         MAX_VALUES / self.classes.max(self.buckets)
     }
@@ -159,11 +163,6 @@ impl TextSchema {
     /// Uploads and queries name their schema by this.
     pub(super) fn digest(&self) -> [u8; 32] {
         self.digest
-    }
-
-    pub(super) fn expect_digest(&self, reader: &mut Reader) -> Result<()> {
-        ensure!(reader.array()? == self.digest, InvalidArgument, "it was made for another schema");
-        Ok(())
     }
 
     pub(super) fn write(&self, writer: &mut Writer) {

@@ -150,10 +150,11 @@ impl Peer {
     }
 
     /// Answers the next message on the peer's own link, apart from the job and whatever that does with this peer.
-    pub fn answer_request(&mut self, answer: impl FnOnce(&[u8]) -> Result<Vec<u8>>) -> Result<()> {
+    pub fn answer_request(&mut self, answer: impl FnOnce(&str, &[u8]) -> Result<Vec<u8>>) -> Result<()> {
         let Some(link) = &mut self.slots[THEIRS].link else { return Ok(()) };
         let Some(request) = link.take_message() else { return Ok(()) };
-        let packets = answer(&request).and_then(|answer| link.send(&self.pair, Record::Message, answer));
+        let packets =
+            answer(&self.pair.peer, &request).and_then(|answer| link.send(&self.pair, Record::Message, answer));
         let packets = packets.inspect_err(|error| self.break_link(THEIRS, error.clone()).seen = true)?;
         self.outbox.extend(packets);
         Ok(())

@@ -5,16 +5,15 @@ use curve25519_dalek::scalar::Scalar;
 use subtle::{Choice, ConditionallySelectable};
 use zeroize::Zeroizing;
 
-use super::Pads;
 use crate::base::codec::{Reader, decode, encode};
 use crate::base::{Result, Rng, error};
-use crate::shares::{Party, secret};
+use crate::shares::{Party, Secret, secret};
 
 const COUNT: usize = 128;
 
 impl Party {
     /// Transfer i is chosen by bit i of `choices`.
-    pub(super) async fn base_transfers(&mut self, choices: u128) -> Result<Pads> {
+    pub(super) async fn base_transfers(&mut self, choices: u128) -> Result<(Secret<u128>, [Secret<u128>; 2])> {
         // 1. A sender publishes A = aG.
         let a = Zeroizing::new(random_scalar(&mut self.rng));
         let my_a = RistrettoPoint::mul_base(&a);
@@ -44,7 +43,7 @@ impl Party {
             }
             Ok(())
         })?;
-        Ok(Pads { chosen, offered })
+        Ok((chosen, offered))
     }
 }
 

@@ -66,9 +66,13 @@ pub(in crate::shares) struct Stretcher {
 }
 
 impl Stretcher {
-    /// For this many pads at a time, and streams of this many blocks.
-    pub fn new(pads: usize, blocks: usize) -> Self {
-        Self { permutation: cipher(&0), permuted: secret(vec![0; pads]), streams: secret(vec![0; pads * blocks]) }
+    /// For this many pads at a time, and streams of this many blocks. The key is that of the pads' direction.
+    pub fn new(hash_key: u128, pads: usize, blocks: usize) -> Self {
+        Self {
+            permutation: cipher(&hash_key),
+            permuted: secret(vec![0; pads]),
+            streams: secret(vec![0; pads * blocks]),
+        }
     }
 
     pub fn stretch(&mut self, pads: &[u128]) -> impl Iterator<Item = &[u128]> {
@@ -104,8 +108,8 @@ struct Scratch {
 }
 
 impl Streams {
-    fn new(seeds: &[u128]) -> Self {
-        Self { ciphers: seeds.iter().map(cipher).collect(), permutation: cipher(&0), used: 0 }
+    fn new(seeds: &[u128], hash_key: u128) -> Self {
+        Self { ciphers: seeds.iter().map(cipher).collect(), permutation: cipher(&hash_key), used: 0 }
     }
 
     /// Sets `words` words aside and returns where they start, always on an AES block.
@@ -177,8 +181,8 @@ pub(super) fn xor_into(sum: &mut [u64], words: &[u64]) {
 pub(super) struct Chooser(Streams);
 
 impl Chooser {
-    pub fn new(seeds: &[u128]) -> Self {
-        Self(Streams::new(seeds))
+    pub fn new(seeds: &[u128], hash_key: u128) -> Self {
+        Self(Streams::new(seeds, hash_key))
     }
 
     /// The message for the sender, and the pad that each choice bit picks.
@@ -213,8 +217,8 @@ pub(super) struct Sender {
 }
 
 impl Sender {
-    pub fn new(delta: u128, seeds: &[u128]) -> Self {
-        Self { streams: Streams::new(seeds), delta: Zeroizing::new(delta) }
+    pub fn new(delta: u128, seeds: &[u128], hash_key: u128) -> Self {
+        Self { streams: Streams::new(seeds, hash_key), delta: Zeroizing::new(delta) }
     }
 
     /// Both pads of each of the transfers in `words` words, from the chooser's message.

@@ -12,7 +12,8 @@ pub(super) use extension::Stretcher;
 use extension::{Chooser, Sender};
 
 use super::{Party, Secret};
-use crate::base::{Result, error};
+use crate::base::Result;
+use crate::base::codec::{decode, encode};
 
 /// The most 64-transfer words in one round, which bounds memory and the work between two events.
 pub(super) const WORDS_PER_ROUND: usize = 1 << 12;
@@ -21,6 +22,16 @@ pub(super) const WORDS_PER_ROUND: usize = 1 << 12;
 struct Transfers {
     chooser: Chooser,
     sender: Sender,
+    hash_keys: HashKeys,
+}
+
+/// The public key of the hash in each direction. With one key for all, work against one link would count for all.
+#[derive(Clone, Copy)]
+pub(super) struct HashKeys {
+    /// Where this side chooses.
+    pub chosen: u128,
+    /// Where the peer does.
+    pub offered: u128,
 }
 
 /// This side's pads from one round.
@@ -29,6 +40,7 @@ pub(super) struct Pads {
     pub chosen: Secret<u128>,
     /// Both for each of the peer's.
     pub offered: [Secret<u128>; 2],
+    pub hash_keys: HashKeys,
 }
 
 impl Party {
@@ -41,22 +53,26 @@ impl Party {
         };
         let (message, chosen) = transfers.chooser.extend(choices);
         let offered = transfers.sender.extend(&self.exchange(message).await?, offered)?;
+        let hash_keys = transfers.hash_keys;
         self.keep(transfers);
-        Ok(Pads { chosen, offered })
+        Ok(Pads { chosen, offered, hash_keys })
     }
 
     /// Each side is the base sender for the direction in which it will choose.
     async fn set_up_transfers(&mut self) -> Result<Transfers> {
         let delta = zeroize::Zeroizing::new(u128::from_le_bytes(self.rng.array()));
-        let base = self.base_transfers(!*delta).await?;
-        let (all_seeds, sums) = seeds::grow([&base.offered[0], &base.offered[1]], &mut self.rng);
-        let sums = self
-            .exchange(sums)
-            .await?
-            .as_slice()
-            .try_into()
-            .map_err(|_| error!(Format, "the seed trees have the wrong size"))?;
-        let all_but_one = seeds::regrow(*delta, &base.chosen, &sums);
-        Ok(Transfers { chooser: Chooser::new(&all_seeds), sender: Sender::new(*delta, &all_but_one) })
+        let (chosen, offered) = self.base_transfers(!*delta).await?;
+        let (all_seeds, sums) = seeds::grow([&offered[0], &offered[1]], &mut self.rng);
+        // The sender, whose pads the hash protects, picks its key.
+        let my_key = self.rng.array();
+        let message = self.exchange(encode(|writer| _ = writer.raw(&my_key).raw(&sums))).await?;
+        let (their_key, sums) = decode(&message, |reader| Ok((reader.array()?, reader.array()?)))?;
+        let hash_keys = HashKeys { chosen: u128::from_le_bytes(their_key), offered: u128::from_le_bytes(my_key) };
+        let all_but_one = seeds::regrow(*delta, &chosen, &sums);
+        Ok(Transfers {
+            chooser: Chooser::new(&all_seeds, hash_keys.chosen),
+            sender: Sender::new(*delta, &all_but_one, hash_keys.offered),
+            hash_keys,
+        })
     }
 }

@@ -1,21 +1,27 @@
-//! The list of who takes part under one key, and in which role.
+//! The list of who takes part under one key, in which role, and under which rules.
+
+mod saved;
 
 use std::collections::{BTreeMap, HashMap};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use super::PublicIdentity;
-use crate::base::codec::{Writer, decode, encode};
-use crate::base::saved::{Kind, load, save};
+use super::{PublicIdentity, Rules};
+use crate::base::codec::{decode, encode};
 use crate::base::{KeyId, Result, ensure, error, names};
-use crate::paillier::{OwnerPublicKey, PublicKey};
+use crate::paillier::{OwnerPublicKey, Proof, PublicKey};
 
-const MAX_SERVERS: usize = 64;
+pub(crate) const MAX_SERVERS: usize = 64;
 const MAX_OWNERS: usize = 1_000_000;
 const MAX_NAME_BYTES: usize = 255;
 
 /// Fails unless a roster could list `name`.
 pub(crate) fn expect_party_name(name: &str) -> Result<()> {
     names::expect("a name", name, MAX_NAME_BYTES)
+}
+
+/// Fails unless a roster could be called `name`.
+pub(crate) fn expect_roster_name(name: &str) -> Result<()> {
+    if name.is_empty() { Ok(()) } else { names::expect("a roster's name", name, MAX_NAME_BYTES) }
 }
 
 /// What a party does. All but owners are servers.
@@ -46,24 +52,36 @@ pub(crate) struct Member {
     pub name: String,
     pub role: Role,
     pub identity: PublicIdentity,
-    /// An owner's public key, encoded; empty for a server. Decoding waits until it is needed.
-    owner_key: Vec<u8>,
+    /// Empty for a server.
+    owner_key: SavedOwnerKey,
 }
 
-impl Member {
-    fn write(&self, writer: &mut Writer) {
-        self.identity.write(writer.text(&self.name).u8(self.role as u8));
-        writer.bytes(&self.owner_key);
+/// An owner's public key. A roster may have a million, so decoding and checking wait until one is needed.
+#[derive(Clone, Debug, Default)]
+struct SavedOwnerKey {
+    base: Vec<u8>,
+    /// Empty if it has none.
+    proof: Vec<u8>,
+    proof_holds: OnceLock<Result<()>>,
+}
+
+impl PartialEq for SavedOwnerKey {
+    fn eq(&self, other: &Self) -> bool {
+        self.base == other.base
     }
 }
 
-/// The names, roles and identities of the parties under one key.
+impl Eq for SavedOwnerKey {}
+
+/// The names, roles and identities of the parties under one key, and the rules that they work by.
 ///
 /// Servers keep the order in which they are added; owners are ordered by name. Clones share their
 /// entries until one of them changes.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Roster {
     key: KeyId,
+    name: Arc<str>,
+    rules: Arc<Rules>,
     members: Arc<Members>,
 }
 
@@ -75,13 +93,42 @@ struct Members {
 }
 
 impl Roster {
-    /// An empty roster for `key`.
+    /// An empty roster for `key`, with no name and the default rules.
     pub fn new(key: &PublicKey) -> Self {
         Self::under(key.id())
     }
 
     pub(super) fn under(key: KeyId) -> Self {
-        Self { key, members: Arc::default() }
+        Self { key, name: Arc::default(), rules: Arc::default(), members: Arc::default() }
+    }
+
+    /// What the parties call their purpose. It is empty until it is set.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Sets the name, at most 255 bytes. Uploads, queries and results are good for rosters of one name only.
+    pub fn set_name(&mut self, name: &str) -> Result<()> {
+        expect_roster_name(name)?;
+        self.name = name.into();
+        Ok(())
+    }
+
+    /// The rules.
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    /// Replaces the rules. An upload keeps those that it was made under.
+    pub fn set_rules(&mut self, rules: &Rules) -> Result<()> {
+        rules.validate()?;
+        self.rules = Arc::new(rules.clone());
+        Ok(())
+    }
+
+    /// Each party's name, role and identity: the servers, then the owners.
+    pub fn parties(&self) -> impl Iterator<Item = (&str, Role, &PublicIdentity)> {
+        self.servers().chain(self.owners()).map(|member| (member.name.as_str(), member.role, &member.identity))
     }
 
     /// Adds the store, a lead or a node, up to 64 in all. The store tries the leads in this order.
@@ -89,24 +136,50 @@ impl Roster {
     /// A name is 1 to 255 bytes without control characters. No name or identity may appear twice.
     pub fn add_server(&mut self, name: &str, role: Role, identity: &PublicIdentity) -> Result<()> {
         ensure!(role != Role::Owner, InvalidArgument, "an owner is not a server");
-        ensure!(role != Role::Store || self.store().is_none(), InvalidArgument, "the roster already has a store");
-        ensure!(self.servers().count() < MAX_SERVERS, InvalidArgument, "a roster holds at most {MAX_SERVERS} servers");
-        let server = self.admit(name, role, identity, Vec::new())?;
-        Arc::make_mut(&mut self.members).servers.push(server);
-        Ok(())
+        self.add(Member {
+            name: name.to_owned(),
+            role,
+            identity: identity.clone(),
+            owner_key: SavedOwnerKey::default(),
+        })
     }
 
     /// Adds an owner, up to 1,000,000 in all, with the key that its results are encrypted under.
     /// Names and identities follow the rules for servers.
     pub fn add_owner(&mut self, name: &str, identity: &PublicIdentity, owner_key: &OwnerPublicKey) -> Result<()> {
-        self.key.expect(owner_key.key().id(), "the owner's key")?;
-        self.add_encoded_owner(name, identity, encode(|w| owner_key.write(w)))
+        let key = owner_key.key();
+        self.key.expect(key.id(), "the owner's key")?;
+        let owner_key = SavedOwnerKey {
+            base: encode(|writer| owner_key.write(writer)),
+            proof: encode(|writer| owner_key.proof().iter().for_each(|proof| proof.write(key, writer))),
+            proof_holds: Ok(()).into(),
+        };
+        self.add(Member { name: name.to_owned(), role: Role::Owner, identity: identity.clone(), owner_key })
     }
 
-    fn add_encoded_owner(&mut self, name: &str, identity: &PublicIdentity, owner_key: Vec<u8>) -> Result<()> {
-        ensure!(self.members.owners.len() < MAX_OWNERS, InvalidArgument, "a roster holds at most {MAX_OWNERS} owners");
-        let owner = self.admit(name, Role::Owner, identity, owner_key)?;
-        Arc::make_mut(&mut self.members).owners.insert(name.to_owned(), owner);
+    fn add(&mut self, member: Member) -> Result<()> {
+        let Member { name, role, identity, .. } = &member;
+        if *role == Role::Owner {
+            let has_room = self.members.owners.len() < MAX_OWNERS;
+            ensure!(has_room, InvalidArgument, "a roster holds at most {MAX_OWNERS} owners");
+        } else {
+            ensure!(*role != Role::Store || self.store().is_none(), InvalidArgument, "the roster already has a store");
+            let has_room = self.members.servers.len() < MAX_SERVERS;
+            ensure!(has_room, InvalidArgument, "a roster holds at most {MAX_SERVERS} servers");
+        }
+        expect_party_name(name)?;
+        ensure!(self.member(name).is_none(), InvalidArgument, "the roster already has a party named {name}");
+        if let Some(holder) = self.name_of(identity) {
+            return Err(error!(InvalidArgument, "the identity given for {name} already belongs to {holder}"));
+        }
+
+        let members = Arc::make_mut(&mut self.members);
+        let member = Arc::new(member);
+        members.by_identity.insert(member.identity.clone(), member.clone());
+        match member.role {
+            Role::Owner => _ = members.owners.insert(member.name.clone(), member),
+            _ => members.servers.push(member),
+        }
         Ok(())
     }
 
@@ -119,43 +192,6 @@ impl Roster {
         Ok(())
     }
 
-    /// Checks that a party is new and well named, and files it under its identity.
-    fn admit(&mut self, name: &str, role: Role, identity: &PublicIdentity, owner_key: Vec<u8>) -> Result<Arc<Member>> {
-        expect_party_name(name)?;
-        ensure!(self.member(name).is_none(), InvalidArgument, "the roster already has a party named {name}");
-        if let Some(holder) = self.name_of(identity) {
-            return Err(error!(InvalidArgument, "the identity given for {name} already belongs to {holder}"));
-        }
-        let member = Arc::new(Member { name: name.to_owned(), role, identity: identity.clone(), owner_key });
-        Arc::make_mut(&mut self.members).by_identity.insert(identity.clone(), member.clone());
-        Ok(member)
-    }
-
-    /// The saved form. It is not signed, so it must reach each party by a trusted route.
-    pub fn to_bytes(&self) -> Vec<u8> {
-        save(Kind::ROSTER, self.key, |w| {
-            w.size(self.members.by_identity.len());
-            self.servers().chain(self.owners()).for_each(|member| member.write(w));
-        })
-    }
-
-    /// Loads what [`to_bytes`](Self::to_bytes) saves.
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        load(Kind::ROSTER, bytes, |key, r| {
-            let mut roster = Self::under(key);
-            for _ in 0..r.size(MAX_SERVERS + MAX_OWNERS)? {
-                let (name, role, identity, owner_key) = (r.text()?, r.u8()?, PublicIdentity::read(r)?, r.bytes()?);
-                match Role::ALL.get(usize::from(role)) {
-                    Some(Role::Owner) => roster.add_encoded_owner(name, &identity, owner_key.to_vec()),
-                    Some(&role) if owner_key.is_empty() => roster.add_server(name, role, &identity),
-                    _ => Err(error!(Format, "an entry is neither a server nor an owner")),
-                }
-                .map_err(|cause| error!(Format, "the saved roster is invalid: {cause}"))?;
-            }
-            Ok(roster)
-        })
-    }
-
     pub(crate) fn key_id(&self) -> KeyId {
         self.key
     }
@@ -166,9 +202,30 @@ impl Roster {
 
     /// The key that results for the owner `name` go under.
     pub(crate) fn owner_key(&self, key: &PublicKey, name: &str) -> Result<OwnerPublicKey> {
-        let owner = self.members.owners.get(name);
-        let owner = owner.ok_or_else(|| error!(Refused, "{name:?} is not an owner on the roster").by(name))?;
-        decode(&owner.owner_key, |r| OwnerPublicKey::read(key, r))
+        decode(&self.owner(name)?.owner_key.base, |reader| OwnerPublicKey::read(key, reader))
+    }
+
+    pub(crate) fn owner_key_digest(&self, name: &str) -> Result<[u8; 32]> {
+        Ok(blake3::derive_key("veilfit 2 owner's key", &self.owner(name)?.owner_key.base))
+    }
+
+    /// Whether the key of the owner `name` comes with a proof. A proof that does not hold is an error.
+    pub(crate) fn owner_key_is_proved(&self, key: &PublicKey, name: &str) -> Result<bool> {
+        let SavedOwnerKey { proof, proof_holds, .. } = &self.owner(name)?.owner_key;
+        if proof.is_empty() {
+            return Ok(false);
+        }
+        let check = || {
+            let proof = decode(proof, |reader| Proof::read(key, reader))?;
+            self.owner_key(key, name)?.with_proof(proof).map(drop)
+        };
+        let outcome = proof_holds.get_or_init(check).as_ref();
+        outcome.map(|()| true).map_err(|cause| cause.within(&format!("the key of {name} on the roster")).by(name))
+    }
+
+    pub(crate) fn owner(&self, name: &str) -> Result<&Member> {
+        let owner = self.members.owners.get(name).map(Arc::as_ref);
+        owner.ok_or_else(|| error!(Refused, "{name:?} is not an owner on the roster").by(name))
     }
 
     pub(crate) fn name_of(&self, identity: &PublicIdentity) -> Option<&str> {
@@ -192,14 +249,6 @@ impl Roster {
 
     fn owners(&self) -> impl Iterator<Item = &Member> {
         self.members.owners.values().map(Arc::as_ref)
-    }
-
-    /// What both ends of a link must agree on: the key id and the servers, but not the owners.
-    pub(super) fn charter(&self) -> Vec<u8> {
-        encode(|w| {
-            w.raw(&self.key.0).size(self.members.servers.len());
-            self.servers().for_each(|server| server.write(w));
-        })
     }
 }
 
@@ -238,9 +287,12 @@ mod tests {
     fn a_roster_loads_whole_or_not_at_all() {
         let mut roster = roster(&["lead 2", "store", "node", "lead 1"]);
         roster.add_owner("ann", &identity("ann").public(), &owner_key()).unwrap();
+        roster.set_name("trial").unwrap();
+        roster.set_rules(&Rules::unrestricted()).unwrap();
         let bytes = roster.to_bytes();
         let loaded = Roster::from_bytes(&bytes).unwrap();
         assert_eq!(loaded, roster);
+        assert_eq!(loaded.fingerprint(), roster.fingerprint());
         assert!(loaded.named(Role::Lead).eq(["lead 2", "lead 1"]) && loaded.named(Role::Owner).eq(["ann"]));
         assert!((0..bytes.len()).all(|len| Roster::from_bytes(&bytes[..len]).is_err()));
     }

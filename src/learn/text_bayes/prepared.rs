@@ -11,20 +11,16 @@ const STEP_ENTRIES: usize = 1 << 19;
 const STEP_DOCUMENTS: usize = 32;
 
 /// One side's shares of a model, ready for queries. It stays with the link until another model replaces it.
-pub(super) struct Classifier {
-    pub model: [u8; 16],
+pub(super) struct Prepared {
+    /// The model's digest.
+    pub model: [u8; 32],
     table: Table,
     weights: SharedMatrix,
     priors: Shared,
 }
 
-impl Classifier {
-    pub async fn prepare(
-        party: &mut Party,
-        model: [u8; 16],
-        table: Table,
-        parameters: Parameters,
-    ) -> Result<Box<Self>> {
+impl Prepared {
+    pub async fn new(party: &mut Party, model: [u8; 32], table: Table, parameters: Parameters) -> Result<Box<Self>> {
         let Parameters { weights, priors } = &parameters;
         table.expect_model([(weights.len(), weights.range()), (priors.len(), priors.range())])?;
         let weights = party.prepare_matrix(weights, table.buckets, SCORE_BITS).await?;
