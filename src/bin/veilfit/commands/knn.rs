@@ -81,5 +81,6 @@ fn tracer() -> impl FnMut(Observed) {
             say(&format!("{ms:9.1} ms  {step:<20} {at:>11} -> {peer:<11} {bytes:>10} bytes"));
         }
         Observed::Fault { error, .. } => say(&format!("warning: {error}")),
+        Observed::Job { .. } => (),
     }
 }
