@@ -23,6 +23,8 @@ mod link;
 mod paillier;
 mod protocols;
 mod shares;
+#[cfg(test)]
+mod tests;
 
 pub use arith::kernel_name;
 pub use base::{Error, ErrorKind, KeyId, Result, is_saved, set_threads, threads};

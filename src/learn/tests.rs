@@ -8,7 +8,7 @@ mod parties;
 mod systems;
 
 use crate::link::Task;
-use crate::paillier::{Ciphertexts, Packing, Plaintexts, Range};
+use crate::paillier::{Ciphertexts, Plaintexts, Range};
 use crate::shares::Reason::{self, *};
 use crate::shares::opened_during;
 use crate::{Result, Store};
@@ -29,9 +29,9 @@ fn expected(system: &str) -> Vec<(Reason, usize)> {
         "federated Bayes" => vec![(Sum, BAYES_SUMS); 4],
         // Counts in; weights and priors out; then a query, and its labels.
         "text training" => {
-            vec![(MaskedToShare, 1), (MaskedToEncrypt, 32), (MaskedToEncrypt, 2), (QuerySeed, 1), (MaskedToEncrypt, 2)]
+            vec![(MaskedToShare, 1), (MaskedToEncrypt, 32), (MaskedToEncrypt, 2), (MaskedToEncrypt, 2)]
         }
-        "text query" => vec![(QuerySeed, 1), (MaskedToShare, 1), (MaskedToShare, 1), (MaskedToEncrypt, 2)],
+        "text query" => vec![(MaskedToShare, 1), (MaskedToShare, 1), (MaskedToEncrypt, 2)],
         "kNN" => vec![(Label, 2)],
         "itemsets" => [&[(MaskedToShare, 1)][..], &level(4), &level(1), &[(MaskedToDeliver, 1)]].concat(),
         // Rows in; the model out, for its recipient and for the store. Nothing is opened between iterations.
@@ -39,7 +39,7 @@ fn expected(system: &str) -> Vec<(Reason, usize)> {
             vec![(MaskedToShare, 1), (MaskedToEncrypt, LOGISTIC_LIMBS), (MaskedToEncrypt, LOGISTIC_LIMBS)]
         }
         // Two labels, and the two bits of the training's outcome.
-        "logistic query" => vec![(QuerySeed, 1), (MaskedToShare, 1), (MaskedToEncrypt, 4)],
+        "logistic query" => vec![(MaskedToShare, 1), (MaskedToEncrypt, 4)],
         _ => panic!("list what {system} opens"),
     }
 }
@@ -77,30 +77,32 @@ fn random_bits<T>(
     (0..4096).take_while(|&bit| seen.iter().any(|value| value.field(bit, 1) != seen[0].field(bit, 1))).count()
 }
 
+/// Uniform modulo N, a number of 2048 bits has 2047 that vary. With fewer, a false range would show the lead the
+/// top of a value.
+const FULL_WIDTH: usize = 2047;
+
 #[test]
-fn a_mask_for_sharing_is_40_bits_longer_than_the_fullest_plaintext() {
-    let fullest = (1..2048).flat_map(|bits| Packing::with_slots_of(key(), bits)).map(|it| it.slots * it.slot_bits);
+fn a_mask_for_sharing_fills_the_plaintext() {
     let found = random_bits(MaskedToShare, (1001, SAMPLES), |store, x| store.compare_openly(x, x));
-    assert!(found >= fullest.max().unwrap() + 40, "{found}");
+    assert!(found >= FULL_WIDTH, "{found}");
 }
 
 #[test]
-fn a_mask_for_encrypting_is_40_bits_longer_than_the_value() {
+fn a_mask_for_encrypting_is_41_bits_longer_than_the_value() {
     // A comparison has two bits.
     let found = random_bits(MaskedToEncrypt, (1, SAMPLES), |store, x| store.compare(x, x));
-    assert!(found >= 2 + 40, "{found}");
+    assert!(found >= 2 + 41, "{found}");
 }
 
 #[test]
-fn a_mask_for_multiplying_is_40_bits_longer_than_the_factor_with_its_sign() {
+fn a_mask_for_multiplying_fills_the_plaintext() {
     // So long that each has a plaintext to itself.
     let found = random_bits(MaskedToMultiply, (990, SAMPLES), |store, x| store.multiply(x, x));
-    assert!(found >= 990 + 1 + 40, "{found}");
+    assert!(found >= FULL_WIDTH, "{found}");
 }
 
 #[test]
 fn a_mask_for_delivering_fills_the_plaintext() {
-    // The top bit of a number below N is not uniform, and the next need not be quite.
     let found = random_bits(MaskedToDeliver, (2040, SAMPLES), |store, x| store.deliver(x, "ann", ""));
-    assert!(found >= 2046, "{found}");
+    assert!(found >= FULL_WIDTH, "{found}");
 }

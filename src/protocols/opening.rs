@@ -221,3 +221,46 @@ pub(super) fn answer(share: &KeyShare, roster: &Roster, lead: &str, request: &[u
     ensure!(are_units, Format, "a ciphertext is zero or shares a factor with N");
     Ok(encode(|writer| Contribution::write(share, &batch.0, writer)))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::ErrorKind;
+    use crate::link::LocalNetwork;
+    use crate::link::testing::{LEAD, STORE, endpoint, identity, roster};
+    use crate::paillier::{Plaintexts, Range, fixtures};
+    use crate::protocols::Node;
+
+    #[test]
+    fn a_standby_lead_gets_nothing_opened_that_the_store_did_not_sign_for_it() {
+        const STANDBY: &str = "lead 2";
+        let key = fixtures::secret_key().public_key();
+        let shares = fixtures::secret_key().split(2, 4).unwrap();
+        let roster = roster(&[STORE, LEAD, STANDBY, "node"]);
+        let batch = || {
+            let vector = key.encrypt(&Plaintexts::from_i64(&Range::integers(0, 9).unwrap(), &[7]).unwrap()).unwrap();
+            Batch::of(key, vector.residues())
+        };
+        let victims = batch();
+        let sign = |signer, batch: &Batch, lead| identity(signer).sign(SIGNATURE_PURPOSE, &batch.permit(key, lead));
+
+        // A plain node, and the other lead in its part as a holder.
+        for (holder, share) in [("node", &shares[3]), (LEAD, &shares[1])] {
+            let ask = |signature: [u8; 64]| {
+                let node = Node::new(&identity(holder), share, &roster).unwrap();
+                let mut network = LocalNetwork::new();
+                network.add_server(holder, node.serve_with(async |_| Ok(())).unwrap());
+                let request = encode(|writer| victims.write(key, writer.raw(&signature)));
+                let task = endpoint(STANDBY, &roster).start(|net| async move {
+                    net.send(holder, request).await?;
+                    net.receive(holder).await
+                });
+                network.run(STANDBY, task.unwrap(), |_| ()).map(drop).map_err(|error| error.kind())
+            };
+            assert_eq!(ask(sign(STORE, &victims, STANDBY)), Ok(()));
+            assert_eq!(ask(sign(STANDBY, &victims, STANDBY)), Err(ErrorKind::Refused));
+            assert_eq!(ask(sign(STORE, &victims, LEAD)), Err(ErrorKind::Refused));
+            assert_eq!(ask(sign(STORE, &batch(), STANDBY)), Err(ErrorKind::Refused));
+        }
+    }
+}

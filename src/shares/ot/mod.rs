@@ -76,3 +76,24 @@ impl Party {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+    use crate::link::testing::{Duo, LEAD, STORE};
+
+    #[test]
+    fn each_link_and_direction_has_its_own_hash() {
+        let side = |net, peer| async move { Ok(Party::new(&net, peer)?.transfer(&[0], 1).await?.hash_keys) };
+        let mut keys = BTreeSet::new();
+        for _ in 0..2 {
+            let (store, lead) = Duo::new().run(|net| side(net, LEAD), |net| side(net, STORE));
+            let [store, lead] = [store, lead].map(Result::unwrap);
+            assert_eq!((store.chosen, store.offered), (lead.offered, lead.chosen));
+            keys.extend([store.chosen, store.offered]);
+        }
+        assert_eq!(keys.len(), 4);
+    }
+}
