@@ -11,7 +11,9 @@ use crate::base::{KeyId, Result, ensure, error};
 
 /// What a statement says.
 pub(crate) trait Claim: Sized {
-    /// What errors call it. A signature is good for this alone.
+    /// A signature is good for this alone. It is part of the format.
+    const PURPOSE: &str;
+    /// What errors call it.
     const NAME: &str;
     /// Who may say it.
     const AUTHOR: Role;
@@ -47,7 +49,7 @@ impl<C: Claim> Statement<C> {
             claim,
             key: roster.key_id(),
             identity: identity.public(),
-            signature: identity.sign(C::NAME, &signed),
+            signature: identity.sign(C::PURPOSE, &signed),
             signed: signed.into(),
         }
     }
@@ -91,7 +93,7 @@ impl<C: Claim> Statement<C> {
             possible.map_err(|_| error!(Format, "{} has an impossible author or roster", C::NAME))?;
             let identity = PublicIdentity::read(reader)?;
             let mut claim = || {
-                ensure!(identity.verifies(C::NAME, signed, &signature), Refused, "its signature is not genuine");
+                ensure!(identity.verifies(C::PURPOSE, signed, &signature), Refused, "its signature is not genuine");
                 C::read(reader)
             };
             let claim = claim().map_err(|cause| cause.within(&format!("{} by {author}", C::NAME)).by(author))?;

@@ -214,7 +214,8 @@ impl Ciphertexts {
     /// Loads the saved form of a vector under `key`.
     ///
     /// Its range counts as a claim. If that is false, a job on the vector still shows the servers nothing, and
-    /// decrypting its result is an error.
+    /// decrypting its result is an error. A packed vector's values are whatever its slots hold, so nothing can tell
+    /// if a sum or multiple of false ones has spilled from one slot into the next.
     pub fn from_bytes(key: &PublicKey, bytes: &[u8]) -> Result<Self> {
         let vector = saved::load_under(Kind::CIPHERTEXTS, key.id(), bytes, |reader| Self::read(key, reader))?;
         let range = vector.range().clone();

@@ -83,6 +83,8 @@ impl Proof {
     }
 
     /// The proof that `h` is g^θ. It is the same each time, since its nonce is a hash of θ.
+    ///
+    /// Two answers for one nonce give θ away. So any change to the weights must change the nonce's context too.
     pub(super) fn of_owner_key(key: &PublicKey, h: &Nat, theta: &Nat) -> Self {
         let secret = zeroize::Zeroizing::new(encode(|writer| theta.write(writer.raw(&key.id().0), key.bytes())));
         let mut rng = Rng::derived("veilfit 2 owner key: nonce", &secret);

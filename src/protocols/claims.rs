@@ -124,7 +124,8 @@ impl Audit {
 
 impl Weighted {
     /// This side's half of Σ r·P′ modulo N. P′ is the ciphertext's slots, plus the carry out of the last of them, less
-    /// the carry into the first.
+    /// the carry into the first. Slots and carries are each the lead's number less the store's, as whole numbers, so
+    /// both sides use one formula, and the sum is the lead's half less the store's.
     fn half_of_sum(&self, key: &PublicKey, x: &Masked, carries: &[u64]) -> Nat {
         let slot_bits = x.packing.slot_bits;
         let mut with_carry_out = Vec::new();

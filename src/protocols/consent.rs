@@ -59,6 +59,7 @@ pub(crate) struct Consent {
 }
 
 impl Claim for Consent {
+    const PURPOSE: &str = "upload header";
     const NAME: &str = "an upload";
     const AUTHOR: Role = Role::Owner;
 
@@ -151,6 +152,7 @@ pub(crate) struct Withdrawal {
 }
 
 impl Claim for Withdrawal {
+    const PURPOSE: &str = "withdrawal";
     const NAME: &str = Kind::WITHDRAWAL.name;
     const AUTHOR: Role = Role::Owner;
 

@@ -7,7 +7,7 @@ use super::masking::{GAP_BITS, Slots, Use};
 use super::{AtStore, Description, Encrypted, Job, Side, Source, Store};
 use crate::arith::Nat;
 use crate::base::codec::{Reader, Writer};
-use crate::base::{Result, ensure};
+use crate::base::{MASK_MARGIN, Result, ensure};
 use crate::link::{JobKind, Task};
 use crate::paillier::{Ciphertexts, Packing, PublicKey, Shape};
 use crate::shares::{Masked, Reason};
@@ -37,6 +37,11 @@ impl Multiply {
         ensure!(x.shape.len == y.shape.len, InvalidArgument, "the vectors differ in length");
         let product = Shape::single(&x.shape.key, x.shape.range.times(&y.shape.range)?, x.shape.len);
         product.packing.expect_room(&product.key, &product.range)?;
+        // The noise that a false claim leaves must fall outside the product's range.
+        let bits = product.range.span().bits();
+        let room = product.key.mask_bits() - MASK_MARGIN;
+        let is_checkable = bits <= room || !(x.shape.is_claimed || y.shape.is_claimed);
+        ensure!(is_checkable, Range, "the product's range needs {bits} bits, and that of a loaded vector may have {room}");
         slots(&x)?;
         slots(&y)?;
         Ok(Self { x, y, product })

@@ -14,7 +14,8 @@ use crate::paillier::KeyShare;
 pub struct Node {
     endpoint: Endpoint,
     share: KeyShare,
-    journal: Arc<Mutex<Journal>>,
+    /// The journal, and whether the host has set it.
+    journal: Arc<Mutex<(Journal, bool)>>,
 }
 
 impl Node {
@@ -23,7 +24,7 @@ impl Node {
         roster.key_id().expect(share.public_key().id(), "the share")?;
         let endpoint = Endpoint::new(identity, roster)?;
         ensure!(endpoint.role() != Role::Store, Refused, "{} is the store on the roster, not a node", endpoint.name());
-        Ok(Self { endpoint, share: share.clone(), journal: Arc::new(Journal::new(share.public_key()).into()) })
+        Ok(Self { endpoint, share: share.clone(), journal: Arc::new((Journal::new(share.public_key()), false).into()) })
     }
 
     /// Adopts a roster with other owners or rules, even while serving. Links stay up.
@@ -33,13 +34,16 @@ impl Node {
 
     /// The journal that this node's jobs are checked against and counted in. It is not a copy, and changes with them.
     pub fn journal(&self) -> Journal {
-        lock(&self.journal).clone()
+        lock(&self.journal).0.clone()
     }
 
     /// Uses `journal` from the next job on: a saved one after a restart, or one that all of a lead's nodes share.
+    ///
+    /// With this the host takes on saving it. Until then a lead refuses any job that has a budget, since a restart
+    /// would renew that.
     pub fn set_journal(&self, journal: &Journal) -> Result<()> {
         self.share.public_key().id().expect(journal.key().id(), "the journal")?;
-        *lock(&self.journal) = journal.clone();
+        *lock(&self.journal) = (journal.clone(), true);
         Ok(())
     }
 
@@ -67,7 +71,8 @@ impl Node {
             let key = self.share.public_key();
             let (description, parameters) = Description::receive(net, &peer, &roster, key, &first).await?;
             let side = Side::new(net, &peer, &self.share, &roster, &Arc::new(description))?;
-            lead(Request { side, parameters, journal: self.journal() }).await
+            let (journal, is_journal_kept) = lock(&self.journal).clone();
+            lead(Request { side, parameters, journal, is_journal_kept }).await
         };
         // Only the store and the leads can open a link, and the store only to a lead.
         let outcome = match roster.store() == Some(&peer) {
@@ -83,6 +88,7 @@ pub(crate) struct Request {
     side: Side,
     parameters: Vec<u8>,
     journal: Journal,
+    is_journal_kept: bool,
 }
 
 impl Request {
@@ -92,19 +98,21 @@ impl Request {
 
     /// Runs it as a `J`, if the rules, the journal and the host allow. The host sees it either way.
     pub async fn serve<J: Job>(self) -> Result<()> {
-        let Self { mut side, parameters, journal } = self;
+        let Self { mut side, parameters, journal, is_journal_kept } = self;
         let net = side.party.net.clone();
         let description = side.description.clone();
         let job = decode(&parameters, |reader| J::read(&description, &side.key(), reader))?;
 
-        let admission = journal.admit(&description, net.name(), &side.roster);
+        let admission = journal.admit(&description, net.name(), &side.roster, is_journal_kept);
         let mut shown = description.to_json(job.parameters());
         if let Err(refusal) = &admission {
             shown["refused"] = refusal.to_string().into();
         }
         let hosts_verdict = net.ask_host(&shown).await;
-        admission?;
-        hosts_verdict.inspect_err(|_| journal.take_back(&description))?;
+        let charge = admission?;
+        // A withdrawal may have come while the host was deciding.
+        let verdict = hosts_verdict.and_then(|()| journal.expect_not_withdrawn(&description, &side.roster));
+        verdict.inspect_err(|_| journal.take_back(charge))?;
         job.run(&mut side).await.map(drop)
     }
 }

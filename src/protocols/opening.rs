@@ -249,7 +249,7 @@ mod tests {
             let ask = |signature: [u8; 64]| {
                 let node = Node::new(&identity(holder), share, &roster).unwrap();
                 let mut network = LocalNetwork::new();
-                network.add_server(holder, node.serve_with(async |_| Ok(())).unwrap());
+                network.add_server(holder, node.serve_with(|_| async { Ok(()) }).unwrap());
                 let request = encode(|writer| victims.write(key, writer.raw(&signature)));
                 let task = endpoint(STANDBY, &roster).start(|net| async move {
                     net.send(holder, request).await?;

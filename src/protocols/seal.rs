@@ -49,6 +49,7 @@ pub(crate) struct QueryHeader {
 }
 
 impl Claim for QueryHeader {
+    const PURPOSE: &str = "query header";
     const NAME: &str = "a query";
     const AUTHOR: Role = Role::Owner;
 

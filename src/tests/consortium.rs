@@ -53,6 +53,7 @@ impl Servers {
     pub fn on(stores: &Roster, leads: &Roster) -> Self {
         let store = Store::new(&identity(STORE), &SHARES[0], stores).unwrap();
         let lead = Node::new(&identity(LEAD), &SHARES[1], leads).unwrap();
+        lead.set_journal(&Journal::new(key())).unwrap();
         let mut network = LocalNetwork::new();
         network.add_server(LEAD, lead.serve().unwrap());
         Self { store, lead, network }

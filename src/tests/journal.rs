@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::consortium::*;
 use super::refused;
-use crate::link::testing::STORE;
+use crate::link::testing::{LEAD, STORE, identity};
 use crate::*;
 
 const BOTH: [&str; 2] = ["ann", "bob"];
@@ -66,6 +66,29 @@ fn each_asker_has_a_budget_of_rows_that_outlasts_a_restart() {
     assert_eq!(listing["runs"], json!([{"job": "train_text", "owners": 2, "uploads": 2, "recipients": []}]));
 }
 
+#[test]
+fn a_query_that_the_network_repeats_counts_once() {
+    const RULES: &str = r#"{"max_queries": 4}"#;
+    let mut servers = Servers::with_lead(RULES);
+    let model = servers.train_text(&corpus(&BOTH, LOOSE)).unwrap();
+    let query = text_query(&owner("cy", &roster(LOOSE)));
+    for _ in 0..3 {
+        servers.run(|store| store.classify_text(&model, &query)).unwrap();
+        servers.restart_lead(RULES);
+    }
+    servers.ask(&model, "cy").unwrap();
+    refused(servers.ask(&model, "cy"), &["max_queries"]);
+}
+
+#[test]
+fn a_lead_whose_host_keeps_no_journal_takes_no_job_with_a_budget() {
+    let mut servers = Servers::with_lead(DEFAULT);
+    let forgetful = Node::new(&identity(LEAD), &SHARES[1], &roster(DEFAULT)).unwrap();
+    servers.network.add_server(LEAD, forgetful.serve().unwrap());
+    refused(servers.train_text(&corpus(&BOTH, r#"{"max_runs": 9}"#)), &["max_runs", "set_journal"]);
+    servers.train_text(&corpus(&BOTH, DEFAULT)).unwrap();
+}
+
 /// Runs a task, and gives the descriptions that the lead's host saw. It refuses them if it has a reason.
 fn shown<T>(servers: &mut Servers, task: Task<T>, reason: Option<&str>) -> (Result<T>, Vec<Value>) {
     let mut descriptions = Vec::new();
@@ -112,6 +135,6 @@ fn both_hosts_see_who_asks() {
 
 #[test]
 fn a_job_is_refused_only_at_its_event() {
-    let lead = Node::new(&crate::link::testing::identity("lead"), &SHARES[1], &roster(DEFAULT)).unwrap();
+    let lead = Node::new(&identity(LEAD), &SHARES[1], &roster(DEFAULT)).unwrap();
     assert_eq!(lead.serve().unwrap().refuse("no").unwrap_err().kind(), ErrorKind::InvalidArgument);
 }

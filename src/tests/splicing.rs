@@ -93,6 +93,7 @@ fn a_result_without_its_certificate_counts_as_format_1() {
 struct AnyCertificate(Vec<u8>);
 
 impl Claim for AnyCertificate {
+    const PURPOSE: &str = "certificate";
     const NAME: &str = "a result's certificate";
     const AUTHOR: Role = Role::Lead;
 
@@ -134,6 +135,12 @@ fn encoding_a_corpus_as_format_1_lowers_no_check() {
     });
     let corpus = TextCorpus::from_bytes(key(), &edited(&saved, |content| content[5] = 1)).unwrap();
     refused(Servers::with_lead(DEFAULT).train_text(&corpus), &["unproved_inputs", "\"first\" by ann has format 1"]);
+
+    // Nor does a run under a lead that allowed it for a while.
+    let mut servers = Servers::with_lead(r#"{"unproved_inputs": true}"#);
+    let model = servers.train_text(&corpus).unwrap();
+    servers.lead.set_roster(&roster(DEFAULT)).unwrap();
+    refused(servers.ask(&model, "cy"), &["unproved_inputs", "an upload behind the result"]);
 }
 
 #[test]

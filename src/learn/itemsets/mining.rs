@@ -106,7 +106,7 @@ impl Store {
         let baskets = description.rows_of_uploads(schema.max_baskets())?.iter().sum();
         let min_support = mining.min_support.count(baskets)?;
         // The lead is told the floor that the rules set. A support below it stands in its place, to be refused.
-        description.min_count = Some(min_support.min(description.consent().and(roster.rules()).min_count));
+        description.least_count = Some(min_support.min(description.consent().and(roster.rules()).min_count));
         let public = MineItemsets::new(&description, schema.row())?;
         let excess = bar(min_support, baskets) - public.floor;
         self.run(
@@ -144,7 +144,7 @@ impl MineItemsets {
     fn new(description: &Description, row: Row) -> Result<Self> {
         let uploads = description.rows_of_uploads(row.max_baskets())?;
         let baskets = uploads.iter().sum();
-        Ok(Self { row, uploads, baskets, floor: bar(description.min_count.unwrap_or(0), baskets), orders: None })
+        Ok(Self { row, uploads, baskets, floor: bar(description.least_count.unwrap_or(0), baskets), orders: None })
     }
 
     /// Judges the next candidates of a level, whose terms these are.

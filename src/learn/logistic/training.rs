@@ -10,7 +10,7 @@ use super::{Encoding, EncryptedLogisticModel, LogisticCollection, LogisticOption
 use crate::base::codec::{Reader, Writer};
 use crate::base::{Result, ensure};
 use crate::learn::TableSchema;
-use crate::learn::common::{Snapshot, end_to_end, row_starts};
+use crate::learn::common::{Snapshot, UploadSchema, end_to_end, row_starts};
 use crate::link::{JobKind, Task};
 use crate::paillier::{Ciphertexts, PublicKey};
 use crate::protocols::{AtStore, Description, Encrypted, Job, Output, Side, Source, Store};
@@ -66,6 +66,9 @@ impl TrainLogistic {
         vectors: AtStore<&[Ciphertexts]>,
     ) -> Result<Self> {
         ensure!(name.len() <= MAX_RUN_BYTES, InvalidArgument, "a run's name is at most {MAX_RUN_BYTES} bytes long");
+        let mut consents = description.uploads().iter().filter_map(|header| header.consent.as_ref());
+        let expected = schema.name_in_uploads();
+        ensure!(consents.all(|consent| consent.claim.schema == expected), Refused, "an upload is for another schema");
         let encoding = Encoding::of(schema)?;
         let counts = description.rows_of_uploads(encoding.max_rows())?;
         let words = end_to_end(key, &encoding.word_range()?, &counts, encoding.words, vectors)?;

@@ -107,7 +107,8 @@ impl Roster {
         &self.name
     }
 
-    /// Sets the name, at most 255 bytes. Uploads, queries and results are good for rosters of one name only.
+    /// Sets the name, at most 255 bytes. Uploads, queries, withdrawals and encrypted results are good for rosters
+    /// of one name only, so give each purpose under a key its own.
     pub fn set_name(&mut self, name: &str) -> Result<()> {
         expect_roster_name(name)?;
         self.name = name.into();

@@ -18,6 +18,8 @@ pub(in crate::protocols) struct Spent {
     pub runs: u64,
     /// For the job's asker.
     pub rows: u64,
+    /// Whether the journal ends with the process, because its host has not taken charge of it.
+    pub is_forgotten: bool,
 }
 
 /// Fails unless the rules allow the job. `server` is the one that holds `roster`.
@@ -60,14 +62,17 @@ struct Facts<'j> {
     uploaders: BTreeSet<&'j str>,
     /// The upload with the fewest rows, where those are public.
     smallest: Option<(usize, &'j Header)>,
-    /// Whose data it rests on, if that is known.
-    owners: Option<Owners>,
+    /// How many owners' data it rests on, if that is known.
+    owners: Option<u64>,
+    /// Whether that is one owner's, and nobody else gets anything.
+    is_own_data: bool,
     recipients: &'j [String],
     asker: Option<&'j str>,
-    min_count: Option<u64>,
+    least_count: Option<u64>,
     /// The lead's runs, and the asker's rows, if this job counts towards them and with it counted.
     runs: Option<u64>,
     rows: Option<u64>,
+    is_count_forgotten: bool,
     /// Something of format 1 in it, and what would replace that.
     unproved: Option<(String, &'static str)>,
 }
@@ -87,20 +92,27 @@ impl<'j> Facts<'j> {
         let mut facts = Self {
             kind: Some(job.kind),
             recipients: &job.recipients,
-            min_count: job.min_count,
+            is_count_forgotten: spent.is_forgotten,
+            least_count: job.least_count,
             ..Self::of_uploads(job.uploads())
         };
+        let mut owners = None;
         match &job.source {
             Source::Vectors => (),
             Source::Uploads(headers) => {
                 headers.iter().try_for_each(|header| header.expect_on(roster))?;
                 ensure!(headers.is_sorted_by(|a, b| a.id < b.id), Refused, "the run has an upload twice");
-                facts.owners = Some(Owners::of(&job.owners()));
+                owners = Some(Owners::of(job, roster)?);
                 facts.runs = Some(spent.runs.saturating_add(1));
             }
             Source::Result(Some(certificate)) => {
                 certificate.expect_on(roster)?;
-                facts.owners = Some(certificate.claim.owners.clone());
+                let claim = &certificate.claim;
+                ensure!(Some(claim.run) == run_behind(job.kind), Refused, "the result is one of {}", claim.run);
+                owners = Some(claim.owners.clone());
+                facts.least_count = claim.least_count;
+                let what = "an upload behind the result that it uses";
+                facts.unproved = claim.has_unproved_inputs.then(|| (what.into(), "run again on new uploads"));
             }
             Source::Result(None) => facts.unproved = Some(("the result that it uses".into(), "run again")),
         }
@@ -109,6 +121,11 @@ impl<'j> Facts<'j> {
             ensure!(query.claim.job == job.kind, Refused, "the query was made for {}", query.claim.job);
             facts.asker = Some(&query.author);
             facts.rows = Some(spent.rows.saturating_add(query.claim.rows as u64));
+        }
+        if let Some(Owners { count, only }) = owners {
+            facts.owners = Some(count);
+            let only = only.and_then(|identity| roster.name_of(&identity));
+            facts.is_own_data = count == 1 && job.audience().all(|name| Some(name) == only);
         }
         for name in job.audience() {
             if !roster.owner_key_is_proved(key, name)? {
@@ -128,29 +145,31 @@ impl<'j> Facts<'j> {
             return Err(whose.refusal("unproved_inputs", &finding, &format!("{remedy}, or turn on")));
         }
 
-        let recipients = || self.recipients.iter().map(String::as_str);
         whose.expect_listed("upload", &rules.upload, self.uploaders.iter().copied())?;
-        whose.expect_listed("receive", &rules.receive, recipients())?;
+        whose.expect_listed("receive", &rules.receive, self.recipients.iter().map(String::as_str))?;
         whose.expect_listed("ask", &rules.ask, self.asker.into_iter())?;
 
         if let Some((rows, header)) = self.smallest.filter(|&(rows, _)| (rows as u64) < rules.min_rows) {
             let finding = format!("is {}, and {} has {rows}", rules.min_rows, header.id);
             return Err(whose.refusal("min_rows", &finding, "upload more at once, or lower").by(&header.id.owner));
         }
-        if let Some(owners) = self.owners.as_ref().filter(|owners| owners.count < rules.min_owners) {
-            // An owner learns nothing new from its own data. But it is the store that sees which itemsets are frequent.
-            let is_for_others = matches!(self.kind, Some(JobKind::MineItemsets | JobKind::DeliverSupports));
-            let is_own = owners.only.as_deref().is_some_and(|only| recipients().chain(self.asker).all(|it| it == only));
-            if is_for_others || !is_own {
-                let finding = format!("is {}, and this job rests on the data of {}", rules.min_owners, owners.count);
-                return Err(whose.refusal("min_owners", &finding, "add other owners' uploads, or lower"));
-            }
+        // An owner learns nothing new from its own data. But it is the store that sees which itemsets are frequent.
+        let is_exempt = self.is_own_data && !matches!(self.kind, Some(JobKind::MineItemsets | JobKind::DeliverSupports));
+        if let Some(owners) = self.owners.filter(|&owners| owners < rules.min_owners && !is_exempt) {
+            let finding = format!("is {}, and this job rests on the data of {owners}", rules.min_owners);
+            return Err(whose.refusal("min_owners", &finding, "add other owners' uploads, or lower"));
         }
-        if let Some(count) = self.min_count.filter(|&count| count < rules.min_count) {
+        if let Some(count) = self.least_count.filter(|&count| count < rules.min_count) {
             let finding = format!("is {}, and this job could show a count of {count}", rules.min_count);
-            return Err(whose.refusal("min_count", &finding, "raise the minimum support, or lower"));
+            let change = "mine with a minimum support that high and the same rule at the store, or lower";
+            return Err(whose.refusal("min_count", &finding, change));
         }
 
+        let budget = [("max_runs", self.runs.and(rules.max_runs)), ("max_queries", self.rows.and(rules.max_queries))];
+        if let Some((rule, _)) = budget.iter().find(|(_, most)| most.is_some() && self.is_count_forgotten) {
+            let finding = "sets a budget, and the lead would forget its count at a restart";
+            return Err(whose.refusal(rule, finding, "have its host call set_journal and save that journal, or unset"));
+        }
         if let Some((run, most)) = self.runs.zip(rules.max_runs).filter(|(run, most)| run > most) {
             return Err(whose.refusal("max_runs", &format!("is {most}, and this would be run {run}"), "raise"));
         }
@@ -160,6 +179,16 @@ impl<'j> Facts<'j> {
             return Err(whose.refusal("max_queries", &finding, "raise").by(asker));
         }
         Ok(())
+    }
+}
+
+/// The kind of run whose results a job of this kind uses.
+fn run_behind(kind: JobKind) -> Option<JobKind> {
+    match kind {
+        JobKind::ClassifyText => Some(JobKind::TrainText),
+        JobKind::DeliverSupports => Some(JobKind::MineItemsets),
+        JobKind::ClassifyLogistic => Some(JobKind::TrainLogistic),
+        _ => None,
     }
 }
 

@@ -12,8 +12,9 @@ use crate::protocols::certificate::Certificate;
 use crate::protocols::consent::Header;
 use crate::protocols::seal::QueryHeader;
 
-/// The most uploads in one run.
-const MAX_UPLOADS: usize = 1 << 20;
+/// The most that a run's headers may take, which the lead holds before it can check them. That is some 400,000
+/// uploads under rules that list no names.
+const MAX_HEADER_BYTES: usize = 256 << 20;
 const MAX_RECIPIENTS: usize = 1 << 16;
 /// A message of headers ends with the one that brings it to this length.
 const HEADER_BYTES_PER_MESSAGE: usize = 4 << 20;
@@ -26,8 +27,8 @@ pub(crate) struct Description {
     pub recipients: Vec<String>,
     /// The query that it answers.
     pub query: Option<Statement<QueryHeader>>,
-    /// The least count that its result can show, if it shows counts.
-    pub min_count: Option<u64>,
+    /// If its result shows counts, a floor that none of them is below. The store's own bar may be higher.
+    pub least_count: Option<u64>,
 }
 
 /// What a job works on.
@@ -42,7 +43,7 @@ pub(crate) enum Source {
 
 impl Description {
     pub fn new(kind: JobKind, source: Source) -> Self {
-        Self { kind, source, recipients: Vec::new(), query: None, min_count: None }
+        Self { kind, source, recipients: Vec::new(), query: None, least_count: None }
     }
 
     pub fn with_recipients(self, recipients: &[impl AsRef<str>]) -> Result<Self> {
@@ -97,8 +98,8 @@ impl Description {
             all["asker"] = json!(query.author);
             all["rows"] = json!(query.claim.rows);
         }
-        if let Some(min_count) = self.min_count {
-            all["min_count"] = json!(min_count);
+        if let Some(least_count) = self.least_count {
+            all["min_count"] = json!(least_count);
         }
         all
     }
@@ -106,7 +107,6 @@ impl Description {
     /// Starts a job with `lead`.
     pub async fn send(&self, net: &Net, lead: &str, roster: &Roster, parameters: &[u8]) -> Result<()> {
         let uploads = self.uploads().len();
-        ensure!(uploads <= MAX_UPLOADS, Range, "a run takes at most {MAX_UPLOADS} uploads, not {uploads}");
         let mut message = Writer::default();
         self.write(message.text(roster.name()));
         message.raw(&audience_keys(self, roster)?.concat()).bytes(parameters).size(uploads);
@@ -144,11 +144,15 @@ impl Description {
                 let differ = || error!(KeyMismatch, "the store's roster and the lead's have different keys for {name}");
                 (reader.array()? == ours).ok_or_else(|| differ().by(name))?;
             }
-            Ok((description, reader.bytes()?.to_vec(), reader.size(MAX_UPLOADS)?, read_headers(reader)?))
+            Ok((description, reader.bytes()?.to_vec(), reader.size(MAX_HEADER_BYTES)?, read_headers(reader)?))
         })?;
+        let mut bytes = first.len();
         while received < uploads {
             net.send(store, Vec::new()).await?;
-            received = decode(&net.receive(store).await?, &mut read_headers)?;
+            let message = net.receive(store).await?;
+            bytes += message.len();
+            ensure!(bytes <= MAX_HEADER_BYTES, Range, "the run's headers are over 256 MiB; make fewer, longer uploads");
+            received = decode(&message, &mut read_headers)?;
         }
         let is_run = matches!(description.source, Source::Uploads(_));
         ensure!(received == uploads && is_run == (uploads > 0), Format, "the job cannot have {received} uploads");
@@ -165,7 +169,7 @@ impl Description {
             writer.option(certificate.as_ref(), Statement::write);
         }
         self.query.iter().for_each(|query| query.write(writer));
-        self.min_count.iter().for_each(|&min_count| _ = writer.u64(min_count));
+        self.least_count.iter().for_each(|&least_count| _ = writer.u64(least_count));
         writer.texts(&self.recipients);
     }
 
@@ -182,8 +186,8 @@ impl Description {
         };
         let query = matches!(kind, ClassifyText | ClassifyLogistic).then(|| Statement::read(key.id(), reader));
         let query = query.transpose()?;
-        let min_count = matches!(kind, MineItemsets).then(|| reader.u64()).transpose()?;
-        Self { kind, source, recipients: Vec::new(), query, min_count }.with_recipients(&reader.texts(MAX_RECIPIENTS)?)
+        let least_count = matches!(kind, MineItemsets).then(|| reader.u64()).transpose()?;
+        Self { kind, source, recipients: Vec::new(), query, least_count }.with_recipients(&reader.texts(MAX_RECIPIENTS)?)
     }
 }
 

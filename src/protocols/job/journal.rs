@@ -1,6 +1,6 @@
 //! What a lead remembers from job to job: the runs and queries that it has admitted, and owners' withdrawals.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex};
 
 use serde_json::{Value, json};
@@ -22,16 +22,26 @@ pub struct Journal {
     records: Arc<Mutex<Records>>,
 }
 
+/// What admitting one job has added to a journal.
+pub(in crate::protocols) struct Charge {
+    run: Option<Run>,
+    /// The asker and its rows.
+    query: Option<(String, u64)>,
+    counted: Option<[u8; 32]>,
+}
+
 #[derive(Debug, Default)]
 struct Records {
     runs: Vec<Run>,
     /// The rows that each asker has had answered.
     queries: BTreeMap<String, u64>,
+    /// The queries that have counted against a budget. The network can repeat a query, and must not spend it so.
+    counted: BTreeSet<[u8; 32]>,
     /// By the roster's name and the upload.
     withdrawals: BTreeMap<(String, UploadId), Statement<Withdrawal>>,
 }
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 struct Run {
     kind: JobKind,
     owners: u64,
@@ -85,36 +95,55 @@ impl Journal {
     }
 
     /// Counts the job, if none of its uploads is withdrawn and the rules allow it. It counts before any work, since
-    /// even a job that is broken off can tell the store something.
-    pub(in crate::protocols) fn admit(&self, job: &Description, lead: &str, roster: &Roster) -> Result<()> {
+    /// even a job that is broken off can tell the store something. `is_kept` says whether the host saves this journal.
+    pub(in crate::protocols) fn admit(&self, job: &Description, lead: &str, roster: &Roster, is_kept: bool) -> Result<Charge> {
+        self.expect_not_withdrawn(job, roster)?;
         let mut records = lock(&self.records);
-        for upload in job.uploads().iter().map(|header| &header.id) {
-            if records.withdrawals.contains_key(&(roster.name().to_owned(), upload.clone())) {
-                let refusal = error!(Refused, "{upload} has been withdrawn by its owner; take it out at the store");
-                return Err(refusal.by(&upload.owner));
+        let mut spent = Spent { runs: records.runs.len() as u64, rows: 0, is_forgotten: !is_kept };
+        let mut charge = Charge { run: Run::of(job), query: None, counted: None };
+        if let Some(query) = &job.query {
+            let name = name_under_budget(job, roster);
+            if name.is_none_or(|name| !records.counted.contains(&name)) {
+                spent.rows = records.queries.get(&query.author).copied().unwrap_or(0);
+                charge.query = Some((query.author.clone(), query.claim.rows as u64));
+                charge.counted = name;
             }
         }
-        let rows = job.query.as_ref().and_then(|query| records.queries.get(&query.author));
-        let spent = Spent { runs: records.runs.len() as u64, rows: rows.copied().unwrap_or(0) };
         check_job(job, lead, roster, &self.key, spent)?;
 
-        records.runs.extend(Run::of(job));
-        if let Some(query) = &job.query {
-            records.queries.insert(query.author.clone(), spent.rows.saturating_add(query.claim.rows as u64));
-        }
-        Ok(())
+        records.runs.extend(charge.run.clone());
+        records.queries.extend(charge.query.clone().map(|(asker, rows)| (asker, spent.rows.saturating_add(rows))));
+        records.counted.extend(charge.counted);
+        Ok(charge)
     }
 
-    /// Undoes [`Self::admit`], for a job that the host has refused.
-    pub(in crate::protocols) fn take_back(&self, job: &Description) {
-        let mut records = lock(&self.records);
-        if let Some(place) = Run::of(job).and_then(|run| records.runs.iter().rposition(|known| *known == run)) {
-            records.runs.remove(place);
-        }
-        if let Some(query) = &job.query {
-            records.queries.entry(query.author.clone()).and_modify(|rows| *rows -= query.claim.rows as u64);
+    pub(in crate::protocols) fn expect_not_withdrawn(&self, job: &Description, roster: &Roster) -> Result<()> {
+        let records = lock(&self.records);
+        let is_withdrawn = |id: &&UploadId| records.withdrawals.contains_key(&(roster.name().to_owned(), (*id).clone()));
+        match job.uploads().iter().map(|header| &header.id).find(is_withdrawn) {
+            Some(id) => Err(error!(Refused, "{id} has been withdrawn by its owner; take it out at the store").by(&id.owner)),
+            None => Ok(()),
         }
     }
+
+    /// Undoes [`Self::admit`], for a job that was refused after all.
+    pub(in crate::protocols) fn take_back(&self, charge: Charge) {
+        let mut records = lock(&self.records);
+        if let Some(place) = records.runs.iter().rposition(|run| Some(run) == charge.run.as_ref()) {
+            records.runs.remove(place);
+        }
+        if let Some((asker, rows)) = charge.query {
+            records.queries.entry(asker).and_modify(|all| *all -= rows);
+        }
+        records.counted.retain(|name| Some(*name) != charge.counted);
+    }
+}
+
+/// What tells one query to one model from all others, if a budget applies to it. Asked again, it has the same answer.
+fn name_under_budget(job: &Description, roster: &Roster) -> Option<[u8; 32]> {
+    let Source::Result(Some(certificate)) = &job.source else { return None };
+    roster.rules().max_queries.or(certificate.claim.consent.max_queries)?;
+    Some(blake3::derive_key("veilfit 2 counted query", &[job.query.as_ref()?.signed(), certificate.signed()].concat()))
 }
 
 impl Run {
@@ -144,6 +173,8 @@ impl Records {
         }
         writer.size(self.queries.len());
         self.queries.iter().for_each(|(asker, &rows)| _ = writer.text(asker).u64(rows));
+        writer.size(self.counted.len());
+        self.counted.iter().for_each(|query| _ = writer.raw(query));
         writer.size(self.withdrawals.len());
         self.withdrawals.values().for_each(|withdrawal| withdrawal.write(writer));
     }
@@ -160,6 +191,9 @@ impl Records {
         }
         for _ in 0..reader.count(1)? {
             records.queries.insert(reader.text()?.to_owned(), reader.u64()?);
+        }
+        for _ in 0..reader.count(1)? {
+            records.counted.insert(reader.array()?);
         }
         for _ in 0..reader.count(1)? {
             records.withdraw(Statement::read(key.id(), reader)?);

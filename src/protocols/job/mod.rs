@@ -52,7 +52,7 @@ pub(crate) struct Side {
     pub(super) roster: Roster,
     /// The holders that have failed in this job. Only the lead asks any.
     pub(super) passed_over: Vec<String>,
-    /// Set once claimed ranges have been checked. The two sides have the same stream only if the claims were true.
+    /// Set once claimed ranges have been checked, and from then on added to all that the job encrypts. The two sides have the same stream only if the claims were true.
     pub(super) spoiler: Option<Rng>,
 }
 
