@@ -25,6 +25,7 @@ PEERS = [
     Peer("GMP", "gmp", (GMPY2,)),
     Peer("gmpy2", "gmpy2", (GMPY2,)),
     Peer("OpenSSL", "openssl", (GMPY2,)),
+    # Later utils refuse the version of tno.mpc.communication that the comparison needs.
     Peer("TNO", "tno", ("tno.mpc.protocols.secure_comparison[gmpy]==4.4.0 tno.mpc.encryption_schemes.utils<0.15",)),
 ]
 
