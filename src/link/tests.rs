@@ -337,7 +337,7 @@ fn reports_and_failures_reach_the_peer() {
     let observer = |event: Observed| match event {
         Observed::Progress { at, step, done, total } => seen.push(format!("{at} {step} {done}/{total}")),
         Observed::Fault { at, error } => seen.push(format!("{at} {:?} {:?} {error}", error.kind(), error.party())),
-        Observed::Message { .. } => (),
+        Observed::Job { .. } | Observed::Message { .. } => (),
     };
     let (store, _) = Duo::new().run_observed(async |net| net.receive(LEAD).await, lead, observer);
     assert_eq!(assert_blames(store, ErrorKind::Range, LEAD).to_string(), "lead reports: too large");

@@ -41,7 +41,11 @@ impl Multiply {
         let bits = product.range.span().bits();
         let room = product.key.mask_bits() - MASK_MARGIN;
         let is_checkable = bits <= room || !(x.shape.is_claimed || y.shape.is_claimed);
-        ensure!(is_checkable, Range, "the product's range needs {bits} bits, and that of a loaded vector may have {room}");
+        ensure!(
+            is_checkable,
+            Range,
+            "the product's range needs {bits} bits, and that of a loaded vector may have {room}"
+        );
         slots(&x)?;
         slots(&y)?;
         Ok(Self { x, y, product })

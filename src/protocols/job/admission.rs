@@ -154,7 +154,8 @@ impl<'j> Facts<'j> {
             return Err(whose.refusal("min_rows", &finding, "upload more at once, or lower").by(&header.id.owner));
         }
         // An owner learns nothing new from its own data. But it is the store that sees which itemsets are frequent.
-        let is_exempt = self.is_own_data && !matches!(self.kind, Some(JobKind::MineItemsets | JobKind::DeliverSupports));
+        let is_exempt =
+            self.is_own_data && !matches!(self.kind, Some(JobKind::MineItemsets | JobKind::DeliverSupports));
         if let Some(owners) = self.owners.filter(|&owners| owners < rules.min_owners && !is_exempt) {
             let finding = format!("is {}, and this job rests on the data of {owners}", rules.min_owners);
             return Err(whose.refusal("min_owners", &finding, "add other owners' uploads, or lower"));

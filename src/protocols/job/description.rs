@@ -187,7 +187,8 @@ impl Description {
         let query = matches!(kind, ClassifyText | ClassifyLogistic).then(|| Statement::read(key.id(), reader));
         let query = query.transpose()?;
         let least_count = matches!(kind, MineItemsets).then(|| reader.u64()).transpose()?;
-        Self { kind, source, recipients: Vec::new(), query, least_count }.with_recipients(&reader.texts(MAX_RECIPIENTS)?)
+        Self { kind, source, recipients: Vec::new(), query, least_count }
+            .with_recipients(&reader.texts(MAX_RECIPIENTS)?)
     }
 }
 

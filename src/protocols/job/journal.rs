@@ -96,7 +96,13 @@ impl Journal {
 
     /// Counts the job, if none of its uploads is withdrawn and the rules allow it. It counts before any work, since
     /// even a job that is broken off can tell the store something. `is_kept` says whether the host saves this journal.
-    pub(in crate::protocols) fn admit(&self, job: &Description, lead: &str, roster: &Roster, is_kept: bool) -> Result<Charge> {
+    pub(in crate::protocols) fn admit(
+        &self,
+        job: &Description,
+        lead: &str,
+        roster: &Roster,
+        is_kept: bool,
+    ) -> Result<Charge> {
         self.expect_not_withdrawn(job, roster)?;
         let mut records = lock(&self.records);
         let mut spent = Spent { runs: records.runs.len() as u64, rows: 0, is_forgotten: !is_kept };
@@ -119,9 +125,12 @@ impl Journal {
 
     pub(in crate::protocols) fn expect_not_withdrawn(&self, job: &Description, roster: &Roster) -> Result<()> {
         let records = lock(&self.records);
-        let is_withdrawn = |id: &&UploadId| records.withdrawals.contains_key(&(roster.name().to_owned(), (*id).clone()));
+        let is_withdrawn =
+            |id: &&UploadId| records.withdrawals.contains_key(&(roster.name().to_owned(), (*id).clone()));
         match job.uploads().iter().map(|header| &header.id).find(is_withdrawn) {
-            Some(id) => Err(error!(Refused, "{id} has been withdrawn by its owner; take it out at the store").by(&id.owner)),
+            Some(id) => {
+                Err(error!(Refused, "{id} has been withdrawn by its owner; take it out at the store").by(&id.owner))
+            }
             None => Ok(()),
         }
     }
