@@ -1,4 +1,4 @@
-//! The parties in tests/fixtures/v1, and the small inputs that they work on.
+//! The parties whose secrets are in tests/fixtures/v1, and the small inputs that they work on.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -11,30 +11,38 @@ pub const SERVERS: [(&str, Role); 4] =
     [("store", Role::Store), ("lead", Role::Lead), ("node", Role::Node), ("spare", Role::Lead)];
 /// They are also the federation's organisations, and the store is its server.
 pub const OWNERS: [&str; 3] = ["ann", "bob", "cy"];
+/// Every job, on the few rows of one owner. The fixtures of format 2 were made under these.
+pub const RULES: &str = r#"{
+    "jobs": ["multiply", "compare", "compare_openly", "ln", "deliver", "train_text", "classify_text", "mine_itemsets",
+        "deliver_supports", "train_logistic", "classify_logistic"],
+    "min_owners": 1, "min_rows": 1, "min_count": 1
+}"#;
 
 pub fn path(name: &str) -> PathBuf {
-    let mut folders = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().map(|root| root.join("tests/fixtures/v1"));
+    let mut folders = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().map(|root| root.join("tests/fixtures"));
     folders.find(|folder| folder.is_dir()).unwrap().join(name)
 }
 
-/// A fixture. It is read once and never freed.
+/// A fixture, such as `v1/all.roster`. It is read once and never freed.
 pub fn file(name: &str) -> &'static [u8] {
     static FILES: Mutex<BTreeMap<String, &[u8]>> = Mutex::new(BTreeMap::new());
     FILES.lock().unwrap().entry(name.into()).or_insert_with(|| std::fs::read(path(name)).expect(name).leak())
 }
 
 pub fn identity(name: &str) -> Identity {
-    Identity::from_bytes(file(&format!("{name}.identity"))).unwrap()
+    Identity::from_bytes(file(&format!("v1/{name}.identity"))).unwrap()
 }
 
-pub static SECRET: LazyLock<SecretKey> = LazyLock::new(|| SecretKey::from_bytes(file("dealer.secret-key")).unwrap());
-pub static ROSTER: LazyLock<Roster> = LazyLock::new(|| Roster::from_bytes(file("all.roster")).unwrap());
-pub static FEDERATION: LazyLock<Federation> = LazyLock::new(|| Federation::from_bytes(file("all.federation")).unwrap());
+pub static SECRET: LazyLock<SecretKey> = LazyLock::new(|| SecretKey::from_bytes(file("v1/dealer.secret-key")).unwrap());
+pub static ROSTER: LazyLock<Roster> = LazyLock::new(|| roster().unwrap());
+pub static FEDERATION: LazyLock<Federation> =
+    LazyLock::new(|| Federation::from_bytes(file("v1/all.federation")).unwrap());
 pub static HOLDERS: LazyLock<[(Identity, KeyShare); 4]> = LazyLock::new(|| {
-    SERVERS.map(|(name, _)| (identity(name), KeyShare::from_bytes(file(&format!("{name}.share"))).unwrap()))
+    SERVERS.map(|(name, _)| (identity(name), KeyShare::from_bytes(file(&format!("v1/{name}.share"))).unwrap()))
 });
-pub static OWNER_KEYS: LazyLock<[OwnerSecretKey; 3]> =
-    LazyLock::new(|| OWNERS.map(|name| OwnerSecretKey::from_bytes(file(&format!("{name}.owner-secret-key"))).unwrap()));
+pub static OWNER_KEYS: LazyLock<[OwnerSecretKey; 3]> = LazyLock::new(|| {
+    OWNERS.map(|name| OwnerSecretKey::from_bytes(file(&format!("v1/{name}.owner-secret-key"))).unwrap())
+});
 pub static ANN: LazyLock<Owner> = LazyLock::new(|| Owner::new(&identity("ann"), &OWNER_KEYS[0], &ROSTER).unwrap());
 pub static ORGANISATIONS: LazyLock<[Organisation; 3]> = LazyLock::new(|| {
     OWNERS.map(|name| Organisation::new(&identity(name), &organisation_key(name), &FEDERATION).unwrap())
@@ -45,11 +53,13 @@ pub fn key() -> &'static PublicKey {
 }
 
 pub fn organisation_key(name: &str) -> SecretKey {
-    SecretKey::from_bytes(file(&format!("{name}.secret-key"))).unwrap()
+    SecretKey::from_bytes(file(&format!("v1/{name}.secret-key"))).unwrap()
 }
 
 pub fn roster() -> Result<Roster> {
     let mut roster = Roster::new(key());
+    roster.set_name("trial")?;
+    roster.set_rules(&Rules::from_json(RULES)?)?;
     for (name, role) in SERVERS {
         roster.add_server(name, role, &identity(name).public())?;
     }
@@ -76,6 +86,8 @@ pub type Observer<'a> = &'a mut dyn FnMut(Observed);
 /// The servers on a network. Their links last from one job to the next.
 pub struct Servers {
     pub store: Store,
+    /// The first lead, which is serving on the network.
+    pub lead: Node,
     pub network: LocalNetwork,
     pub knn_client: Option<KnnClient>,
     /// The length of each message that the store has made for an owner.
@@ -84,11 +96,18 @@ pub struct Servers {
 
 impl Servers {
     pub fn start() -> Self {
+        Self::on(&ROSTER)
+    }
+
+    pub fn on(roster: &Roster) -> Self {
+        let [(identity, share), others @ ..] = &*HOLDERS;
+        let store = Store::new(identity, share, roster).unwrap();
+        let nodes = others.each_ref().map(|(identity, share)| Node::new(identity, share, roster).unwrap());
         let mut network = LocalNetwork::new();
-        for ((name, _), (identity, share)) in SERVERS.iter().zip(&*HOLDERS).skip(1) {
-            network.add_server(name, Node::new(identity, share, &ROSTER).unwrap().serve().unwrap());
+        for ((name, _), node) in SERVERS[1..].iter().zip(&nodes) {
+            network.add_server(name, node.serve().unwrap());
         }
-        Self { store: store(), network, knn_client: None, delivered: Vec::new() }
+        Self { store, lead: nodes[0].clone(), network, knn_client: None, delivered: Vec::new() }
     }
 
     pub fn run<T>(&mut self, observer: Observer, job: impl FnOnce(&Store) -> Result<Task<T>>) -> Result<T> {
@@ -201,7 +220,11 @@ impl Inputs {
     }
 
     pub fn text_query(&self) -> Result<Vec<u8>> {
-        ANN.text_query(&TEXT, &documents(self.asked_documents)?)
+        self.text_query_by(&ANN)
+    }
+
+    pub fn text_query_by(&self, asker: &Owner) -> Result<Vec<u8>> {
+        asker.text_query(&TEXT, &documents(self.asked_documents)?)
     }
 
     pub fn basket_upload(&self, id: &str) -> Result<Vec<u8>> {
