@@ -3,6 +3,7 @@
 //! With secret θ and public h = g^θ, a ciphertext is ((1 + mN)·hˣ, gˣ). The first half is also a
 //! Paillier ciphertext, so any quorum of share holders can open it.
 
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use zeroize::Zeroizing;
@@ -10,7 +11,7 @@ use zeroize::Zeroizing;
 use super::public_key::FixedBase;
 use super::{Ciphertexts, Plaintexts, Proof, PublicKey};
 use crate::arith::Nat;
-use crate::base::codec::{Reader, Writer};
+use crate::base::codec::{Reader, Writer, encode};
 use crate::base::saved::{Kind, format_of};
 use crate::base::{Result, Rng, ensure, error, redacted};
 
@@ -83,6 +84,14 @@ impl OwnerPublicKey {
 impl PartialEq for OwnerPublicKey {
     fn eq(&self, other: &Self) -> bool {
         self.key == other.key && self.h.value.equals(&other.h.value).to_bool()
+    }
+}
+
+impl Eq for OwnerPublicKey {}
+
+impl Hash for OwnerPublicKey {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        encode(|writer| self.write(writer)).hash(state);
     }
 }
 
