@@ -37,6 +37,10 @@ natives! {
         };
         fn withdraw(this: Mut<BasketCollection>; owner: String, id: String) =
             this.lock()?.withdraw(&UploadId { owner, id })?;
+        fn applyWithdrawal(this: Mut<BasketCollection>; roster: Mut<Roster>, withdrawal: Vec<u8>) -> UploadId = {
+            let roster = roster.lock()?.clone();
+            this.lock()?.apply_withdrawal(&roster, &withdrawal)?
+        };
         fn fetch(this: Mut<BasketCollection>; owner: String, id: String) -> Vec<u8> =
             this.lock()?.fetch(&UploadId { owner, id })?.to_vec();
         fn uploadIds(this: Mut<BasketCollection>) -> Vec<UploadId> = this.lock()?.uploads().cloned().collect();

@@ -20,6 +20,10 @@ natives! {
         };
         fn withdraw(this: Mut<LogisticCollection>; owner: String, id: String) =
             this.lock()?.withdraw(&UploadId { owner, id })?;
+        fn applyWithdrawal(this: Mut<LogisticCollection>; roster: Mut<Roster>, withdrawal: Vec<u8>) -> UploadId = {
+            let roster = roster.lock()?.clone();
+            this.lock()?.apply_withdrawal(&roster, &withdrawal)?
+        };
         fn uploadIds(this: Mut<LogisticCollection>) -> Vec<UploadId> = this.lock()?.uploads().cloned().collect();
         fn rows(this: Mut<LogisticCollection>) -> usize = this.lock()?.rows();
         fn schema(this: Mut<LogisticCollection>) -> TableSchema = this.lock()?.schema().clone();

@@ -64,6 +64,8 @@ natives! {
         fn encryptPacked(this: Ref<OwnerPublicKey>; values: Ref<Plaintexts>, room: Ref<Range>) -> Ciphertexts =
             this.encrypt_packed(&values, &room)?;
         fn toBytes(this: Ref<OwnerPublicKey>) -> Vec<u8> = this.to_bytes();
+        fn sameAs(this: Ref<OwnerPublicKey>; other: Ref<OwnerPublicKey>) -> bool = *this == *other;
+        fn hashCode(this: Ref<OwnerPublicKey>) -> i32 = hash_code(&*this);
     }
     Ciphertexts {
         static fromBytes(key: Ref<PublicKey>, bytes: Vec<u8>) -> Ciphertexts = Ciphertexts::from_bytes(&key, &bytes)?;

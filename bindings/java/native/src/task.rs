@@ -3,7 +3,7 @@
 use std::any::TypeId;
 use std::convert::Infallible;
 
-use jni::objects::JObject;
+use jni::objects::{JObject, JString};
 use jni::refs::Global;
 use jni::{Env, jni_sig, jni_str};
 use veilfit::{ErrorKind, Event, Fate, LocalNetwork, Observed, Traffic};
@@ -30,6 +30,7 @@ natives! {
         fn receive(this: Mut<Task>; peer: String, message: Vec<u8>) =
             this.try_lock()?.running()?.receive(&peer, &message)?;
         fn peerGone(this: Mut<Task>; peer: String) = this.try_lock()?.running()?.peer_gone(&peer)?;
+        fn refuse(this: Mut<Task>; reason: String) = this.try_lock()?.running()?.refuse(&reason)?;
     }
     LocalNetwork {
         static create() -> LocalNetwork = LocalNetwork::new();
@@ -117,6 +118,7 @@ impl IntoObject for Event<Erased> {
             Self::Send { peer, bytes } => construct!(env, "Event$Send", peer, bytes),
             Self::Progress { step, done, total } => construct!(env, "Event$Progress", step, done, total),
             Self::Fault(error) => construct!(env, "Event$Fault", error),
+            Self::Job { description } => construct!(env, "Event$Job", description),
             Self::Waiting => construct!(env, "Event$Waiting"),
             Self::Done(result) => construct!(env, "Event$Done", result),
             Self::Failed(error) => construct!(env, "Event$Failed", error),
@@ -143,15 +145,17 @@ impl FromObject for Observer {
 }
 
 impl Observer {
-    /// Once the observer has thrown, Java is not called again and every message is lost, which ends the run.
+    /// Once the observer has thrown, Java is not called again. Jobs are refused and messages lost, which ends the run.
     fn watch<T>(&self, env: &mut Env, run: impl FnOnce(&mut dyn FnMut(Observed)) -> T) -> Result<T> {
         let mut status = Ok(());
         let outcome = run(&mut |mut observed| {
             if status.is_ok() {
                 status = env.with_local_frame(8, |env| self.tell(env, &mut observed));
             }
-            if let (Err(_), Observed::Message { fate, .. }) = (&status, observed) {
-                *fate = Fate::Drop;
+            match (&status, observed) {
+                (Err(_), Observed::Job { refusal, .. }) => *refusal = Some("its observer has failed".into()),
+                (Err(_), Observed::Message { fate, .. }) => *fate = Fate::Drop,
+                _ => (),
             }
         });
         status.map(|()| outcome)
@@ -161,6 +165,10 @@ impl Observer {
         let (at, event) = match observed {
             &mut Observed::Progress { at, step, done, total } => (at, Event::<Erased>::Progress { step, done, total }),
             &mut Observed::Fault { at, error } => (at, Event::Fault(error.clone())),
+            Observed::Job { at, description, refusal } => {
+                **refusal = self.review(env, at, description)?;
+                return Ok(());
+            }
             Observed::Message { from, to, bytes, fate } => {
                 let from = from.into_object(env)?;
                 let to = to.into_object(env)?;
@@ -181,5 +189,24 @@ impl Observer {
         let signature = jni_sig!("(Ljava/lang/String;Lveilfit/Event;)V");
         env.call_method(&self.0, jni_str!("notice"), signature, &[(&at).into(), (&event).into()])?;
         Ok(())
+    }
+
+    /// The observer's reason to refuse a job, if it has one.
+    fn review(&self, env: &mut Env, at: &str, description: &str) -> Result<Option<String>> {
+        let at = at.into_object(env)?;
+        let description = description.into_object(env)?;
+        let signature = jni_sig!("(Ljava/lang/String;Ljava/lang/String;)Ljava/util/Optional;");
+        let arguments = [(&at).into(), (&description).into()];
+        let refusal = env.call_method(&self.0, jni_str!("review"), signature, &arguments)?.l()?;
+        if refusal.is_null() {
+            return Err(Failure::null("the job's review"));
+        }
+        if env.call_method(&refusal, jni_str!("isEmpty"), jni_sig!("()Z"), &[])?.z()? {
+            return Ok(None);
+        }
+        // A raw type gets any object past Java's compiler.
+        let reason = env.call_method(&refusal, jni_str!("get"), jni_sig!("()Ljava/lang/Object;"), &[])?.l()?;
+        let reason = env.cast_local::<JString>(reason)?;
+        String::from_object(env, &reason).map(Some)
     }
 }

@@ -46,6 +46,12 @@ natives! {
             this.lock()?.add(&roster, &upload)?
         };
         fn withdraw(this: Mut<TextCorpus>; upload: Vec<u8>) -> UploadId = this.lock()?.withdraw(&upload)?;
+        fn withdrawId(this: Mut<TextCorpus>; owner: String, id: String) =
+            this.lock()?.withdraw_id(&UploadId { owner, id })?;
+        fn applyWithdrawal(this: Mut<TextCorpus>; roster: Mut<Roster>, withdrawal: Vec<u8>) -> UploadId = {
+            let roster = roster.lock()?.clone();
+            this.lock()?.apply_withdrawal(&roster, &withdrawal)?
+        };
         fn merge(this: Mut<TextCorpus>; other: Mut<TextCorpus>) = {
             // One lock at a time: the two may be the same corpus, or be merged both ways at once.
             let other = other.lock()?.clone();

@@ -12,6 +12,7 @@ mod arrays;
 mod values;
 
 use std::ffi::c_void;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
 pub use construct::{Constructor, find_class, typed};
 pub use failure::{Failure, Result};
@@ -26,6 +27,11 @@ pub use values::{FromJava, FromObject, IntoJava, IntoObject, Object, Typed};
 
 /// Secret bytes or numbers. The copy on this side is wiped.
 pub type Secret<T> = zeroize::Zeroizing<Vec<T>>;
+
+/// For a `hashCode` that agrees with the Rust type's equality. It is the same in every process, as Spark's keys need.
+pub fn hash_code(value: impl Hash) -> i32 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(value) as i32
+}
 
 /// The methods that one module has for the class of this simple name.
 pub type Natives = fn(&str) -> Vec<Method>;

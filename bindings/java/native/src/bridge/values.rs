@@ -101,6 +101,7 @@ macro_rules! primitives {
 primitives! {
     () => (), "V";
     bool => bool, "Z";
+    i32 => i32, "I";
     u32 => i32, "I";
     usize => i32, "I";
     i64 => i64, "J";

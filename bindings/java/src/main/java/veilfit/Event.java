@@ -15,6 +15,15 @@ public sealed interface Event<T> {
     /** A party misbehaved or is gone, but the task goes on. {@link VeilfitException#party} names it. */
     record Fault<T>(VeilfitException error) implements Event<T> {}
 
+    /**
+     * A serving task has been asked for a job, and has done no work on it. The host may log it, save the
+     * {@link Journal}, or call {@link Task#refuse} before it asks for the next event.
+     *
+     * @param description all that is public about the job, as JSON. If the rules forbid it, the field "refused" says
+     *     why.
+     */
+    record Job<T>(String description) implements Event<T> {}
+
     /** Nothing happens until {@link Task#receive} or {@link Task#peerGone} is called. */
     record Waiting<T>() implements Event<T> {}
 

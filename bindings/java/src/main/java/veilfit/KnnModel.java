@@ -36,8 +36,9 @@ public final class KnnModel extends Resource {
      * it out, interrupt the thread in {@link Task#run}, or close a task that you drive yourself. Its peer is
      * {@link KnnClient#NAME}.
      *
-     * <p>A query that fails is a fault, and the task goes on. It ends only when the client is gone, with
-     * {@link VeilfitException.PeerGone}. Any number of these tasks may run at once.
+     * <p>Each query starts with an {@link Event.Job}. One that fails or is refused is a fault, and the task goes on. It
+     * ends only when the client is gone, with {@link VeilfitException.PeerGone}. Any number of these tasks may run at
+     * once.
      */
     public native Task<Void> serve(Identity owner, PublicIdentity client);
 

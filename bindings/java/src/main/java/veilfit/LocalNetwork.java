@@ -1,5 +1,7 @@
 package veilfit;
 
+import java.util.Optional;
+
 /**
  * Runs all servers of a deployment on the calling thread, in a repeatable order. One process then holds every share,
  * so this is for tests and trials.
@@ -38,6 +40,11 @@ public final class LocalNetwork extends Resource {
     public interface Observer {
         /** An {@link Event.Progress} or an {@link Event.Fault} at a server. */
         default void notice(String server, Event<?> event) {}
+
+        /** As {@link Task.Reviewer#review}, for a job that a server is asked for. */
+        default Optional<String> review(String server, String description) {
+            return Optional.empty();
+        }
 
         /** Decides a message's fate. Changes to {@code bytes} are delivered. */
         default Fate message(String from, String to, byte[] bytes) {

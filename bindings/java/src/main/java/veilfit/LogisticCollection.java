@@ -15,13 +15,22 @@ public final class LogisticCollection extends Resource {
     /** An empty collection, if logistic regression can train on this schema. */
     public static native LogisticCollection create(PublicKey key, TableSchema schema);
 
-    /** Adds an upload, if an owner on {@code roster} signed it for this key and schema under an id not used before. */
+    /**
+     * Adds an upload, if an owner on {@code roster} made it for this key and schema under an id not used before, and
+     * the roster's rules allow it.
+     */
     public native UploadId add(Roster roster, byte[] upload);
 
-    /** Drops an upload, whose id stays used. Revoking an owner does not do this. Earlier models still reflect it. */
+    /** Drops an upload, whose id stays used. Earlier models still reflect it. */
     public void withdraw(UploadId upload) {
         withdraw(upload.owner(), upload.id());
     }
+
+    /**
+     * Drops the upload that an owner on {@code roster} names in an {@link Owner#withdrawal}. Its id counts as used even
+     * if the upload has not come yet.
+     */
+    public native UploadId applyWithdrawal(Roster roster, byte[] withdrawal);
 
     /** The uploads, ordered by owner and id. */
     public List<UploadId> uploads() {
@@ -40,7 +49,7 @@ public final class LogisticCollection extends Resource {
     /** The saved form. It has the record of used ids. */
     public native byte[] toBytes();
 
-    /** Loads the saved form of one made under {@code key}. */
+    /** Loads the saved form of one made under {@code key}, and checks each upload again. */
     public static native LogisticCollection fromBytes(PublicKey key, byte[] bytes);
 
     private native void withdraw(String owner, String id);

@@ -2,7 +2,10 @@ package veilfit;
 
 import java.util.List;
 
-/** A party with data or a query. It signs what it sends, and needs no link. */
+/**
+ * A party with data or a query. It signs what it sends, and needs no link. An upload carries the name and the rules of
+ * this owner's roster as its consent, and is refused at once if those rules could let it into no run.
+ */
 public final class Owner extends Resource {
     static {
         Native.bind(Owner.class);
@@ -17,6 +20,14 @@ public final class Owner extends Resource {
 
     /** Its name on the roster. */
     public native String name();
+
+    /**
+     * A signed message that takes back every upload that this owner has made, or will make, under {@code id}.
+     *
+     * <p>Give it to each lead, for {@link Journal#withdraw}, and not only to the store: a lead that has it refuses the
+     * upload whatever the store does. Results of earlier runs still reflect the upload.
+     */
+    public native byte[] withdrawal(String id);
 
     /** The values in a delivery, if the store signed it for this owner under this subject. */
     public native Plaintexts open(byte[] delivery, String subject);
@@ -50,7 +61,7 @@ public final class Owner extends Resource {
     public native int[] textLabels(byte[] query, byte[] answer);
 
     /**
-     * Encrypts one or more baskets under this owner's key and signs them, for {@link BasketCollection#add}.
+     * Encrypts baskets under this owner's key and signs them, for {@link BasketCollection#add}.
      *
      * @param id 1 to 255 bytes of public text. A collection takes each owner's id once.
      */

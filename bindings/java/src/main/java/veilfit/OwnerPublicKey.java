@@ -1,7 +1,6 @@
 package veilfit;
 
 import java.io.Serializable;
-import java.util.Arrays;
 
 /** What others need to encrypt for one owner. A quorum of share holders can still decrypt. */
 public final class OwnerPublicKey extends Resource implements Serializable {
@@ -30,15 +29,16 @@ public final class OwnerPublicKey extends Resource implements Serializable {
     /** Loads the saved form. */
     public static native OwnerPublicKey fromBytes(byte[] bytes);
 
+    private native boolean sameAs(OwnerPublicKey other);
+
+    /** Whether both are one key, even if only one has the proof that its owner knows the secret. */
     @Override
     public boolean equals(Object other) {
-        return other instanceof OwnerPublicKey that && Arrays.equals(toBytes(), that.toBytes());
+        return other instanceof OwnerPublicKey that && sameAs(that);
     }
 
     @Override
-    public int hashCode() {
-        return Arrays.hashCode(toBytes());
-    }
+    public native int hashCode();
 
     private Object writeReplace() {
         return Saved.Kind.OWNER_PUBLIC_KEY.of(toBytes());

@@ -7,6 +7,9 @@ import java.util.List;
  *
  * <p>It runs one task at a time, and throws {@link VeilfitException.Busy} until that is over or closed. Its links stay
  * up between tasks. For jobs side by side, make more stores and nodes, each with connections of its own.
+ *
+ * <p>A job that the rules forbid is {@link VeilfitException.Refused}: at once by this store's roster or an upload's own
+ * rules, and else as the task's failure, by the lead's roster, journal or host.
  */
 public final class Store extends Resource {
     static {
@@ -20,8 +23,11 @@ public final class Store extends Resource {
     /** The server that {@code roster} lists as the store under {@code identity}. */
     public static native Store create(Identity identity, KeyShare share, Roster roster);
 
-    /** Adopts a roster with other owners. Links stay up. */
+    /** Adopts a roster with other owners or rules. Links stay up. */
     public native void setRoster(Roster roster);
+
+    /** The owner on the roster that signed a query of any kind, so that the host can decide whether to answer it. */
+    public native String asker(byte[] query);
 
     /** Multiplies two unpacked vectors element by element. Decimals add up. */
     public native Task<Ciphertexts> multiply(Ciphertexts x, Ciphertexts y);
@@ -29,7 +35,7 @@ public final class Store extends Resource {
     /** Encrypts -1 where x &lt; y, 0 where they are equal, and 1 where x &gt; y. */
     public native Task<Ciphertexts> compare(Ciphertexts x, Ciphertexts y);
 
-    /** As {@link #compare}, but the store, and only the store, sees the results. */
+    /** As {@link #compare}, but the store, and only the store, sees the results. The default rules refuse it. */
     public native Task<int[]> compareOpenly(Ciphertexts x, Ciphertexts y);
 
     /** The natural logarithm of each value. */
@@ -37,7 +43,8 @@ public final class Store extends Resource {
 
     /**
      * A message that only the owner {@code recipient} can read, with {@link Owner#open}. The subject, at most 1024
-     * bytes, says which result this is, so that the network cannot pass one off as another.
+     * bytes, says which result this is, so that the network cannot pass one off as another. The default rules
+     * refuse it.
      */
     public native Task<byte[]> deliver(Ciphertexts x, String recipient, String subject);
 

@@ -1,6 +1,7 @@
 package veilfit;
 
 import java.io.IOException;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /**
@@ -27,6 +28,19 @@ public final class Task<T> extends Resource {
         super(id);
     }
 
+    /** The host's say on the jobs that a lead or a {@link KnnModel} is asked for. */
+    @FunctionalInterface
+    public interface Reviewer {
+        /**
+         * Sees a job before any work on it. This is the moment to log it, and to save the {@link Journal}.
+         *
+         * @param description that of the {@link Event.Job}
+         * @return a reason to {@linkplain Task#refuse refuse} the job, or nothing to leave it to the rules
+         * @throws IOException to cancel the task, so that the job does not run
+         */
+        Optional<String> review(String description) throws IOException;
+    }
+
     /** Does a bounded amount of work and says what comes next. Every {@link Event.Send} comes before the end. */
     public native Event<T> nextEvent();
 
@@ -43,6 +57,12 @@ public final class Task<T> extends Resource {
      */
     public native void peerGone(String peer);
 
+    /**
+     * Refuses the job of the {@link Event.Job} that has just come. The party that asked for it is told the reason,
+     * which is 1 to 1024 bytes long.
+     */
+    public native void refuse(String reason);
+
     /** As {@link #run(Transport, Consumer)}, with faults logged as warnings to the system logger "veilfit". */
     public T run(Transport transport) throws IOException, InterruptedException {
         return run(transport, notice -> {
@@ -52,17 +72,24 @@ public final class Task<T> extends Resource {
         });
     }
 
+    /** As {@link #run(Transport, Consumer, Reviewer)}, leaving every job to the rules. */
+    public T run(Transport transport, Consumer<? super Event<T>> notices) throws IOException, InterruptedException {
+        return run(transport, notices, _ -> Optional.empty());
+    }
+
     /**
      * Drives the task to its end on this thread, and closes it however that goes.
      *
      * @param notices is given each {@link Event.Progress} and {@link Event.Fault}. An arrival that the task refuses,
      *     such as one from a stranger, is a fault too.
+     * @param reviewer is given each {@link Event.Job}
      * @return the task's result
      * @throws VeilfitException if the task fails
-     * @throws IOException if the transport throws it
+     * @throws IOException if the transport or the reviewer throws it
      * @throws InterruptedException if the thread is interrupted, which is how a serving task is stopped
      */
-    public T run(Transport transport, Consumer<? super Event<T>> notices) throws IOException, InterruptedException {
+    public T run(Transport transport, Consumer<? super Event<T>> notices, Reviewer reviewer)
+            throws IOException, InterruptedException {
         try {
             while (!Thread.interrupted()) {
                 Event<T> event = nextEvent();
@@ -72,6 +99,7 @@ public final class Task<T> extends Resource {
                     }
                     case Event.Failed(VeilfitException error) -> throw error;
                     case Event.Send(String peer, byte[] message) -> transport.send(peer, message);
+                    case Event.Job(String description) -> reviewer.review(description).ifPresent(this::refuse);
                     case Event.Waiting<T> _ -> take(transport.receive(), notices);
                     case Event.Progress<T> _, Event.Fault<T> _ -> notices.accept(event);
                 }

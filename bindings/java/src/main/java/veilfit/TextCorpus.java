@@ -3,7 +3,7 @@ package veilfit;
 import java.io.Serializable;
 import java.util.List;
 
-/** The store's encrypted sum of uploads. A change that fails leaves it as it was. */
+/** The store's uploads of text, each kept whole. A change that fails leaves it as it was. */
 public final class TextCorpus extends Resource implements Serializable {
     private static final long serialVersionUID = 1;
 
@@ -18,7 +18,10 @@ public final class TextCorpus extends Resource implements Serializable {
     /** An empty corpus. */
     public static native TextCorpus create(PublicKey key, TextSchema schema);
 
-    /** Adds an upload, if an owner on {@code roster} signed it for this key and schema under an id not used before. */
+    /**
+     * Adds an upload, if an owner on {@code roster} made it for this key and schema under an id not used before, and
+     * the roster's rules allow it.
+     */
     public native UploadId add(Roster roster, byte[] upload);
 
     /**
@@ -27,13 +30,21 @@ public final class TextCorpus extends Resource implements Serializable {
      */
     public native UploadId withdraw(byte[] upload);
 
+    /** As {@link #withdraw}, by the upload's id. One in a corpus of format 1 can only be withdrawn by its bytes. */
+    public void withdrawId(UploadId upload) {
+        withdrawId(upload.owner(), upload.id());
+    }
+
     /**
-     * Adds the uploads of a corpus that was summed elsewhere. An id that both have used is refused. Signatures were
-     * checked when {@code other} took its uploads, so it must come by a trusted route, like any saved corpus.
+     * Drops the upload that an owner on {@code roster} names in an {@link Owner#withdrawal}. Its id counts as used even
+     * if the upload has not come yet.
      */
+    public native UploadId applyWithdrawal(Roster roster, byte[] withdrawal);
+
+    /** Adds the uploads and the used ids of a corpus that was gathered elsewhere. An id in both is refused. */
     public native void merge(TextCorpus other);
 
-    /** The uploads in the sum, ordered by owner and id. */
+    /** The uploads, ordered by owner and id. */
     public List<UploadId> uploads() {
         return List.of(uploadIds());
     }
@@ -50,8 +61,10 @@ public final class TextCorpus extends Resource implements Serializable {
     /** The saved form. It has the record of used ids. */
     public native byte[] toBytes();
 
-    /** Loads the saved form of one made under {@code key}. */
+    /** Loads the saved form of one made under {@code key}, and checks each upload again. */
     public static native TextCorpus fromBytes(PublicKey key, byte[] bytes);
+
+    private native void withdrawId(String owner, String id);
 
     private native UploadId[] uploadIds();
 

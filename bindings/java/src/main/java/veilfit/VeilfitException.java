@@ -91,7 +91,7 @@ public abstract sealed class VeilfitException extends RuntimeException {
         }
     }
 
-    /** The roster or a signature does not allow this. */
+    /** The roster, a rule, a signature or another party's host does not allow this. */
     public static final class Refused extends VeilfitException {
         private static final long serialVersionUID = 1;
 

@@ -4,7 +4,8 @@
  * <p>A <em>dealer</em> makes a {@link veilfit.SecretKey}, splits it into {@link veilfit.KeyShare}s and forgets it.
  * {@link veilfit.Owner}s encrypt their data and go offline. The {@link veilfit.Store} keeps the ciphertexts and
  * computes on them with the {@link veilfit.Node}s. Each such computation is a {@link veilfit.Task}, whose messages
- * a {@link veilfit.Transport} carries; {@link veilfit.LocalNetwork} does that inside one process.
+ * a {@link veilfit.Transport} carries; {@link veilfit.LocalNetwork} does that inside one process. A lead holds
+ * every job against the rules of its {@link veilfit.Roster}, and counts it in its {@link veilfit.Journal}.
  *
  * <p>These hold everywhere:
  *

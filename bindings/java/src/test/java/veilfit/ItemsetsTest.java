@@ -71,5 +71,7 @@ class ItemsetsTest {
         refused(Refused.class, "used before", () -> loaded.add(deployment.roster, upload));
         assertEquals(List.of(second), loaded.uploads());
         assertEquals(List.of(3, 2), List.of(before.baskets(), loaded.baskets()));
+        assertEquals(second, before.applyWithdrawal(deployment.roster, deployment.owner.withdrawal("2")));
+        assertEquals(List.of(first), before.uploads());
     }
 }

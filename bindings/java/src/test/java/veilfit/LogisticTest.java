@@ -48,6 +48,7 @@ class LogisticTest {
         assertEquals(List.of("ill", "well"), model.predict(asked));
 
         byte[] query = owner.logisticQuery(asked);
+        assertEquals(OWNER, deployment.store.asker(query));
         byte[] answer = network.run("store", deployment.store.classifyLogistic(kept, query));
         assertEquals(List.of("ill", "well"), owner.logisticLabels(schema, query, answer));
         var other = TableSchema.create(List.of(Column.categorical("c", List.of("x"))), List.of("a", "b", "c"));
@@ -71,5 +72,7 @@ class LogisticTest {
         assertEquals(List.of(4, 2), List.of(first.rows(), second.rows()));
         assertEquals(List.of(new UploadId(OWNER, "2")), second.uploads());
         assertEquals(schema, second.schema());
+        assertEquals(new UploadId(OWNER, "2"), first.applyWithdrawal(deployment.roster, owner.withdrawal("2")));
+        assertEquals(List.of(new UploadId(OWNER, "1")), first.uploads());
     }
 }

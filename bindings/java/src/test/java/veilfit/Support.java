@@ -18,8 +18,12 @@ final class Support {
     private Support() {}
 
     static SecretKey fixture(int bits) {
+        return SecretKey.fromBytes(fixture("secret-" + bits + ".key"));
+    }
+
+    static byte[] fixture(String name) {
         try {
-            return SecretKey.fromBytes(Files.readAllBytes(Path.of("../../tests/fixtures/secret-" + bits + ".key")));
+            return Files.readAllBytes(Path.of("../../tests/fixtures", name));
         } catch (IOException cause) {
             throw new UncheckedIOException(cause);
         }

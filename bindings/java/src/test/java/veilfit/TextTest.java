@@ -59,6 +59,9 @@ class TextTest {
         assertEquals(List.of(id, second), corpus.uploads());
         assertEquals(id, corpus.withdraw(first));
         assertEquals(List.of(List.of(second), KEY, schema), List.of(corpus.uploads(), corpus.key(), corpus.schema()));
+        corpus.withdrawId(second);
+        assertEquals(List.of(), corpus.uploads());
+        refused(Refused.class, "no upload", () -> corpus.withdrawId(second));
     }
 
     @Test

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -68,6 +69,11 @@ class TransportTest {
         return threads.submit(() -> deployment.nodes.get(name).serve().run(own));
     }
 
+    private Future<Void> serveLead(Task.Reviewer reviewer) {
+        Transport own = join("lead");
+        return threads.submit(() -> deployment.nodes.get("lead").serve().run(own, _ -> {}, reviewer));
+    }
+
     private Task<Ciphertexts> multiply() {
         return deployment.store.multiply(encrypt(-6), encrypt(-7));
     }
@@ -91,6 +97,25 @@ class TransportTest {
 
         threads.shutdownNow();
         assertInstanceOf(InterruptedException.class, assertThrows(ExecutionException.class, lead::get).getCause());
+    }
+
+    @Test
+    void aReviewerRefusesOneJobAndLetsTheNextRun() throws Exception {
+        serveLead(job -> job.contains("\"job\":\"ln\"") ? Optional.of("no logarithms") : Optional.empty());
+        serve("node 1");
+        refused(VeilfitException.Refused.class, "no logarithms", () -> deployment.store.ln(encrypt(2)).run(transport));
+        assertArrayEquals(longs(42), decrypt(multiply().run(transport)));
+    }
+
+    @Test
+    void aReviewerThatFailsEndsTheTaskBeforeTheJobRuns() {
+        Future<Void> lead = serveLead(_ -> {
+            queues.get("store").add(new Transport.Gone("lead"));
+            throw new IOException("the disk is full");
+        });
+        serve("node 1");
+        refused(VeilfitException.PeerGone.class, "lead", () -> multiply().run(transport));
+        refused(ExecutionException.class, "the disk is full", lead::get);
     }
 
     @Test

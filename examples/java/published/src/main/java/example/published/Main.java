@@ -42,6 +42,8 @@ public final class Main {
         Identity storeIdentity = Identity.generate();
         Identity leadIdentity = Identity.generate();
         Roster roster = Roster.create(key);
+        // The published compare shows the storage its result. The default rules refuse that.
+        roster.setRules("{\"jobs\": [\"multiply\", \"compare_openly\", \"ln\"]}");
         roster.addServer("store", Role.STORE, storeIdentity.publicIdentity());
         roster.addServer("lead", Role.LEAD, leadIdentity.publicIdentity());
         store = Store.create(storeIdentity, shares.get(0), roster);
