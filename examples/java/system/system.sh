@@ -9,10 +9,13 @@ usage: $0 FOLDER COMMAND
   start [SERVER...]       start these servers, or all, after a setup if FOLDER is new
   stop [SERVER...]        kill them: they have nothing unsaved
   upload OWNER FILE       encrypt and upload labelled documents, under the file's name as id
+  withdraw OWNER ID       take an upload back, at every lead and at the store
   list                    show the uploads that the store has
   train                   train on them
   classify OWNER FILE     print each document's label
-  demo                    all of that on the sample corpus
+  roster                  show the parties, the rules and the fingerprint
+  journal LEAD            show the runs, queries and withdrawals that a lead has counted
+  demo                    start, upload, train and classify on the sample corpus
 END
     exit 2
 }
@@ -41,7 +44,7 @@ setup() (
     "${step[@]}" deal "${BITS:-3072}" 3 "${servers[@]}"
     for name in "${servers[@]}"; do "${step[@]}" enrol-server "$name"; done
     for name in "${owners[@]}"; do "${step[@]}" enrol-owner "$name"; done
-    "${step[@]}" roster "${servers[@]}" "${owners[@]}"
+    "${step[@]}" make-roster "${PURPOSE:-topics}" "${RULES:-"{}"}" "${servers[@]}" "${owners[@]}"
     "${step[@]}" schema "${BUCKETS:-16384}" "${CLASSES:-cooking,sport,weather}"
     for name in "${servers[@]}" "${owners[@]}" public; do mv -T "$draft/$name" "$folder/$name"; done
 )
@@ -56,7 +59,7 @@ start() {
     local -A started=()
     for name in "$@"; do
         running "$name" && continue
-        rm -f "$folder/public/$name.port"
+        rm -f "$folder/public/$name"{,.desk}.port
         "${main[@]}" serve "$name" >>"$folder/$name/log" 2>&1 </dev/null &
         started[$name]=$!
         echo $! >"$folder/$name/pid"
@@ -75,7 +78,7 @@ start() {
 stop() {
     for name in "$@"; do
         running "$name" || continue
-        rm -f "$folder/public/$name.port"
+        rm -f "$folder/public/$name"{,.desk}.port
         kill -KILL "$(<"$folder/$name/pid")"
         while running "$name"; do sleep 0.05; done
     done
@@ -84,7 +87,7 @@ stop() {
 case $command in
 setup) setup ;;
 start | stop) "$command" "${@:-${servers[@]}}" ;;
-upload | list | train | classify) exec "${main[@]}" "$command" "$@" ;;
+upload | withdraw | list | train | classify | roster | journal) exec "${main[@]}" "$command" "$@" ;;
 demo)
     trap 'stop "${servers[@]}"' EXIT
     start "${servers[@]}"

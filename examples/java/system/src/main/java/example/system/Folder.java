@@ -20,6 +20,7 @@ import veilfit.PublicKey;
 import veilfit.Roster;
 import veilfit.Store;
 import veilfit.TextSchema;
+import veilfit.VeilfitException;
 
 /** A deployment's files. Each party reads "public" and the folder with its own name, and no other. */
 public record Folder(Path root) {
@@ -32,6 +33,24 @@ public record Folder(Path root) {
 
     public byte[] read(String party, String file) throws IOException {
         return Files.readAllBytes(path(party, file));
+    }
+
+    /** Takes the bytes of a file. */
+    public interface Reader {
+        void take(byte[] bytes) throws IOException;
+    }
+
+    /** Reads each file in {@code directory} with this suffix. If the library refuses one, the error names it. */
+    public static void readEach(Path directory, String suffix, Reader reader) throws IOException {
+        try (var files = Files.newDirectoryStream(directory, "*" + suffix)) {
+            for (Path file : files) {
+                try {
+                    reader.take(Files.readAllBytes(file));
+                } catch (VeilfitException cause) {
+                    throw new IOException(file + ": " + cause.getMessage(), cause);
+                }
+            }
+        }
     }
 
     public void write(String party, String file, byte[] bytes) throws IOException {

@@ -23,17 +23,26 @@ public final class Main {
         if (List.of("upload", "classify").contains(command) && rest.size() != 2) {
             throw new IllegalArgumentException(command + " takes an owner and a file");
         }
+        if (command.equals("withdraw") && rest.size() != 2) {
+            throw new IllegalArgumentException("withdraw takes an owner and an upload's id");
+        }
+        if (command.equals("journal") && rest.size() != 1) {
+            throw new IllegalArgumentException("journal takes a lead");
+        }
         Client client = new Client(folder);
         switch (command) {
             case "deal" -> Setup.deal(
                     folder, Integer.parseInt(rest.get(0)), Integer.parseInt(rest.get(1)), rest.subList(2, rest.size()));
             case "enrol-server" -> Setup.enrolServer(folder, rest.get(0));
             case "enrol-owner" -> Setup.enrolOwner(folder, rest.get(0));
-            case "roster" -> Setup.roster(folder, rest);
+            case "make-roster" -> Setup.roster(folder, rest.get(0), rest.get(1), rest.subList(2, rest.size()));
             case "schema" -> Setup.schema(folder, Integer.parseInt(rest.get(0)), List.of(rest.get(1).split(",")));
             case "serve" -> serve(folder, rest.get(0));
             case "upload" -> System.out.println(client.upload(rest.get(0), Path.of(rest.get(1))));
-            case "list", "train" -> System.out.println(client.ask(command));
+            case "withdraw" -> System.out.println(client.withdraw(rest.get(0), rest.get(1)));
+            case "list", "train" -> System.out.println(client.ask(Folder.STORE, command));
+            case "journal" -> System.out.println(client.ask(rest.get(0), command));
+            case "roster" -> System.out.println(folder.roster().toJson());
             case "classify" -> client.classify(rest.get(0), Path.of(rest.get(1))).forEach(System.out::println);
             default -> throw new IllegalArgumentException("there is no command " + command);
         }
@@ -43,10 +52,7 @@ public final class Main {
         if (name.equals(Folder.STORE)) {
             new StoreServer(folder).serve();
         } else {
-            TcpTransport transport = new TcpTransport(folder, name);
-            var serving = folder.node(name).serve();
-            transport.listen();
-            serving.run(transport, TcpTransport::log);
+            new NodeServer(folder, name).serve();
         }
     }
 }

@@ -52,9 +52,11 @@ public final class Setup {
         }
     }
 
-    /** Lists the parties. One with an owner's key is an owner. */
-    public static void roster(Folder folder, List<String> names) throws IOException {
+    /** Lists the parties, their purpose and their rules. One with an owner's key is an owner. */
+    public static void roster(Folder folder, String purpose, String rules, List<String> names) throws IOException {
         Roster roster = Roster.create(folder.key());
+        roster.setName(purpose);
+        roster.setRules(rules);
         for (String name : names) {
             PublicIdentity identity = PublicIdentity.fromBytes(folder.read(PUBLIC, name + ".identity"));
             if (Files.exists(folder.path(PUBLIC, name + ".owner-key"))) {

@@ -1,26 +1,20 @@
 package example.system;
 
+import static example.system.Desk.describe;
+import static example.system.Desk.text;
 import static example.system.Folder.STORE;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import java.io.IOException;
-import java.net.ServerSocket;
-import java.net.Socket;
 import java.nio.file.Files;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import veilfit.Store;
 import veilfit.Task;
 import veilfit.TextCorpus;
 import veilfit.TextModel;
 import veilfit.UploadId;
-import veilfit.VeilfitException;
 
 /** The store: it answers owners on its port, and dials a lead for each job. Uploads go on while a job runs. */
 final class StoreServer {
-    private static final int PATIENCE_MILLISECONDS = 60_000;
-
     private final Folder folder;
     private final Archive archive;
     private final Store store;
@@ -38,47 +32,32 @@ final class StoreServer {
     }
 
     void serve() throws IOException {
-        ExecutorService threads = Executors.newFixedThreadPool(8);
-        try (ServerSocket listener = folder.listen(STORE)) {
-            while (true) {
-                Socket socket = listener.accept();
-                threads.execute(() -> converse(socket));
-            }
-        }
-    }
-
-    private void converse(Socket socket) {
-        try (socket) {
-            socket.setSoTimeout(PATIENCE_MILLISECONDS);
-            Connection connection = new Connection(socket);
-            String status = "ok";
-            byte[] reply;
-            try {
-                reply = answer(connection.readWord(), connection.read(Connection.MAX_BODY));
-            } catch (IOException | VeilfitException error) {
-                status = "error";
-                reply = text(error instanceof VeilfitException ? error.getMessage() : error.toString());
-            }
-            connection.writeWord(status);
-            connection.write(reply);
-        } catch (IOException | InterruptedException error) {
-            System.err.println("an owner got no reply: " + error);
-        }
+        new Desk(this::answer).serve(folder.listen(Desk.portOf(STORE)));
     }
 
     private byte[] answer(String verb, byte[] body) throws IOException, InterruptedException {
         return switch (verb) {
             case "upload" -> text("stored " + describe(archive.add(body)));
+            case "withdraw" -> text(withdraw(body));
             case "list" -> text(list());
             case "train" -> text("trained on " + train() + " uploads");
             case "classify" -> classify(body);
-            default -> throw new IOException("the verbs are upload, list, train and classify");
+            default -> throw new IOException("the verbs are upload, withdraw, list, train and classify");
         };
+    }
+
+    /** A withdrawal holds for any id, so an owner that has mistyped one must be told. */
+    private String withdraw(byte[] withdrawal) throws IOException {
+        try (TextCorpus before = archive.snapshot()) {
+            UploadId upload = archive.withdraw(withdrawal);
+            boolean wasHere = before.uploads().contains(upload);
+            return (wasHere ? "withdrew " : "the store has no upload ") + describe(upload);
+        }
     }
 
     private String list() {
         try (TextCorpus corpus = archive.snapshot()) {
-            return corpus.uploads().stream().map(StoreServer::describe).collect(joining("\n"));
+            return corpus.uploads().stream().map(Desk::describe).collect(joining("\n"));
         }
     }
 
@@ -98,19 +77,12 @@ final class StoreServer {
         if (model == null) {
             throw new IOException("no model has been trained yet");
         }
+        System.err.println("a query by " + store.asker(query));
         return run(store.classifyText(model, query));
     }
 
     private <T> T run(Task<T> task) throws IOException, InterruptedException {
         transport.forgetDepartures();
         return task.run(transport, TcpTransport::log);
-    }
-
-    private static String describe(UploadId upload) {
-        return upload.owner() + "/" + upload.id();
-    }
-
-    private static byte[] text(String text) {
-        return text.getBytes(UTF_8);
     }
 }

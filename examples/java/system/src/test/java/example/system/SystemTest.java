@@ -47,7 +47,7 @@ class SystemTest {
         assertRightLabels();
 
         run("stop", "node-2");
-        assertTrue(output(launch("train"), 1).contains("too few"));
+        assertFails("too few", "train");
         run("start", "node-1");
         assertRightLabels();
     }
@@ -66,8 +66,7 @@ class SystemTest {
         Files.writeString(root.resolve("store/.1.draft"), "an upload that was cut short");
         run("start");
         assertEquals("north/north.tsv", run("list"));
-        String again = output(launch("upload", "north", DATA.resolve("north.tsv").toString()), 1);
-        assertTrue(again.contains("used before"), again);
+        assertFails("used before", "upload", "north", DATA.resolve("north.tsv").toString());
 
         upload("south");
         assertEquals("trained on 2 uploads", run("train"));
@@ -87,6 +86,35 @@ class SystemTest {
         }
         run("stop");
         servers.forEach(server -> assertTrue(server.info().arguments().isEmpty(), "a server still runs"));
+    }
+
+    @Test
+    void withdrawalsAndBudgetsOutliveTheLead() throws Exception {
+        ProcessBuilder oneRun = script("start", "store", "lead-1", "lead-2", "node-1");
+        oneRun.environment().put("RULES", "{\"max_runs\": 1}");
+        output(oneRun.start(), 0);
+        assertTrue(run("roster").contains("\"max_runs\": 1"));
+        upload("north");
+        upload("south");
+        upload("asker");
+
+        // The store misses the withdrawal, and so goes on asking for the upload.
+        run("stop", "store");
+        assertFails("may not have it: store", "withdraw", "asker", "asker.tsv");
+        run("stop", "lead-1");
+        run("start", "store", "lead-1");
+        assertFails("has been withdrawn by its owner", "train");
+
+        assertEquals("the store has no upload asker/typo", run("withdraw", "asker", "typo"));
+        assertEquals("withdrew asker/asker.tsv", run("withdraw", "asker", "asker.tsv"));
+        assertEquals(2, root.resolve("store").toFile().list((_, file) -> file.endsWith(".upload")).length);
+        assertEquals("trained on 2 uploads", run("train"));
+        run("stop", "store", "lead-1");
+        run("start", "store", "lead-1");
+        assertFails("used before", "upload", "asker", DATA.resolve("asker.tsv").toString());
+        assertFails("the rule max_runs on the roster of lead-1 is 1", "train");
+        assertTrue(run("journal", "lead-1").contains("train_text"));
+        assertEquals(3, log("lead-1").lines().filter(line -> line.matches("job: .*train_text.*")).count());
     }
 
     @Test
@@ -111,6 +139,11 @@ class SystemTest {
         Path questions = DATA.resolve("asker.tsv");
         List<String> right = Files.readAllLines(questions).stream().map(line -> line.split("\t")[0]).toList();
         assertEquals(right, run("classify", "asker", questions.toString()).lines().toList());
+    }
+
+    private void assertFails(String cause, String... arguments) throws Exception {
+        String output = output(launch(arguments), 1);
+        assertTrue(output.contains(cause), output);
     }
 
     private Process launch(String... arguments) throws IOException {
