@@ -7,17 +7,14 @@ import java.util.List;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.function.Function0;
 import veilfit.Owner;
-import veilfit.PublicKey;
-import veilfit.Roster;
-import veilfit.TextCorpus;
 import veilfit.TextSchema;
 
-/** The two halves of building a corpus. They belong to different parties, and may run on different clusters. */
+/** What an owner runs on its cluster. */
 final class Jobs {
     private Jobs() {}
 
     /**
-     * An owner's job: one upload for each partition of labelled lines that is not empty. Its id is the batch's name and
+     * One upload for each partition of labelled lines that is not empty. Its id is the batch's name and
      * the partition's number, so a partition that is computed again has the same id, and cannot count twice.
      *
      * @param owner loads the owner's secrets on the executor. They are not serialisable, so Spark never carries them.
@@ -33,20 +30,5 @@ final class Jobs {
                 return List.of(Client.encrypt(signer, schema, batch + "-" + partition, all)).iterator();
             }
         }, false);
-    }
-
-    /** The store's job, which needs no secret. Adding checks each upload's owner, and merging checks for repeats. */
-    static TextCorpus sum(JavaRDD<byte[]> uploads, PublicKey key, Roster roster, TextSchema schema) {
-        JavaRDD<TextCorpus> parts = uploads.mapPartitions(partition -> {
-            TextCorpus corpus = TextCorpus.create(key, schema);
-            partition.forEachRemaining(upload -> corpus.add(roster, upload));
-            return List.of(corpus).iterator();
-        });
-        return parts.treeReduce((sum, part) -> {
-            try (part) {
-                sum.merge(part);
-                return sum;
-            }
-        });
     }
 }

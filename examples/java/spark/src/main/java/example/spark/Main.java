@@ -8,10 +8,10 @@ import org.apache.spark.SparkConf;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
-import org.apache.spark.input.PortableDataStream;
+import veilfit.Roster;
 import veilfit.TextCorpus;
 
-/** The two jobs, on the files of a deployment that the system example has set up. */
+/** An owner's step and the store's, on the files of a deployment that the system example has set up. */
 public final class Main {
     private static final int PARTITIONS = 8;
 
@@ -25,12 +25,12 @@ public final class Main {
         }
         Folder folder = new Folder(Path.of(arguments[0]));
         Path uploads = Path.of(arguments[arguments.length - 1]);
-        try (JavaSparkContext spark = localCluster()) {
-            if (encrypts) {
+        if (encrypts) {
+            try (JavaSparkContext spark = localCluster()) {
                 encrypt(spark, folder, arguments[2], Path.of(arguments[3]), uploads);
-            } else {
-                System.out.println("summed " + sum(spark, folder, uploads).uploads().size() + " uploads");
             }
+        } else {
+            System.out.println("gathered " + gather(folder, uploads) + " uploads");
         }
     }
 
@@ -58,14 +58,18 @@ public final class Main {
                 .foreach(upload -> Folder.write(Path.of(prefix + TaskContext.getPartitionId() + ".upload"), upload));
     }
 
-    /** Writes the corpus that the store starts from. */
-    static TextCorpus sum(JavaSparkContext spark, Folder folder, Path uploads) throws IOException {
-        JavaRDD<byte[]> files = spark.binaryFiles(uploads.toAbsolutePath().resolve("*.upload").toString())
-                .values()
-                .repartition(PARTITIONS)
-                .map(PortableDataStream::toArray);
-        TextCorpus corpus = Jobs.sum(files, folder.key(), folder.roster(), folder.schema());
-        folder.write(Folder.STORE, "corpus", corpus.toBytes());
-        return corpus;
+    /**
+     * Writes the corpus that the store starts from, and gives the number of its uploads. A cluster would not help:
+     * a corpus that came back from an executor would be checked in full again.
+     */
+    static int gather(Folder folder, Path uploads) throws IOException {
+        try (Roster roster = folder.roster(); TextCorpus corpus = TextCorpus.create(folder.key(), folder.schema())) {
+            Folder.readEach(uploads, ".upload", upload -> corpus.add(roster, upload));
+            if (corpus.uploads().isEmpty()) {
+                throw new IOException(uploads + " has no uploads");
+            }
+            folder.write(Folder.STORE, "corpus", corpus.toBytes());
+            return corpus.uploads().size();
+        }
     }
 }

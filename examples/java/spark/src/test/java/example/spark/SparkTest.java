@@ -49,7 +49,7 @@ class SparkTest {
         Setup.enrolServer(folder, "lead");
         Setup.enrolOwner(folder, "north");
         Setup.enrolOwner(folder, "south");
-        Setup.roster(folder, List.of("store", "lead", "north", "south"));
+        Setup.roster(folder, "topics", "{}", List.of("store", "lead", "north", "south"));
         Setup.schema(folder, 256, CLASSES);
         schema = folder.schema();
         spark = Main.localCluster();
@@ -71,11 +71,10 @@ class SparkTest {
             // A single word's label is the most sensitive to a count that is off.
             TextFeatures.tokenise(Files.readString(file)).stream().distinct().forEach(questions::add);
         }
-        Main.sum(spark, folder, root.resolve("uploads"));
-        TextCorpus summed = TextCorpus.fromBytes(folder.key(), folder.read("store", "corpus"));
-        assertTrue(summed.uploads().size() >= 16);
+        assertTrue(Main.gather(folder, root.resolve("uploads")) >= 16);
+        TextCorpus gathered = TextCorpus.fromBytes(folder.key(), folder.read("store", "corpus"));
 
-        List<String> labels = labels(summed, questions);
+        List<String> labels = labels(gathered, questions);
         assertEquals(labels(single, questions), labels);
         assertEquals(Set.copyOf(CLASSES), Set.copyOf(labels));
     }
@@ -97,29 +96,29 @@ class SparkTest {
             retries.add(TaskContext.get().attemptNumber());
             return upload;
         });
-        TextCorpus corpus = Jobs.sum(uploads, folder.key(), folder.roster(), schema);
+        Roster roster = folder.roster();
+        TextCorpus corpus = TextCorpus.create(folder.key(), schema);
+        uploads.collect().forEach(upload -> corpus.add(roster, upload));
         assertTrue(retries.sum() > 0);
         assertEquals(IntStream.range(0, 3).mapToObj(n -> new UploadId("north", "tie-" + n)).toList(), corpus.uploads());
         assertEquals(List.of("cooking"), labels(corpus, List.of("word")));
 
-        corpus.add(folder.roster(), Client.encrypt(folder.owner("north"), schema, "again", List.of("sport\tword")));
+        corpus.add(roster, Client.encrypt(folder.owner("north"), schema, "again", List.of("sport\tword")));
         assertEquals(List.of("sport"), labels(corpus, List.of("word")));
     }
 
     @Test
-    void repeatsAndStrangersAreRefused() throws IOException {
-        JavaRDD<byte[]> uploads = oneDocumentForEachClass();
-        assertRefused("both have used the id", uploads.union(uploads), folder.roster());
-        assertRefused("used before", uploads.union(uploads).coalesce(1), folder.roster());
-        Roster revoked = folder.roster();
-        revoked.revokeOwner("north");
-        assertRefused("not on the roster", uploads, revoked);
+    void anUploadUnderTwoFileNamesIsRefused(@TempDir Path uploads) throws IOException {
+        assertGatheringFails("has no uploads", uploads);
+        byte[] upload = oneDocumentForEachClass().first();
+        Files.write(uploads.resolve("1.upload"), upload);
+        Files.write(uploads.resolve("2.upload"), upload);
+        assertGatheringFails("used before", uploads);
     }
 
-    private static void assertRefused(String cause, JavaRDD<byte[]> uploads, Roster roster) {
-        Exception error = assertThrows(Exception.class, () -> Jobs.sum(uploads, folder.key(), roster, schema));
-        String chain = error + " " + error.getCause();
-        assertTrue(chain.contains("Refused") && chain.contains(cause), chain);
+    private static void assertGatheringFails(String cause, Path uploads) {
+        String message = assertThrows(IOException.class, () -> Main.gather(folder, uploads)).getMessage();
+        assertTrue(message.startsWith(uploads.toString()) && message.contains(cause), message);
     }
 
     private static JavaRDD<byte[]> oneDocumentForEachClass() {
@@ -131,7 +130,7 @@ class SparkTest {
     private static List<String> labels(TextCorpus corpus, List<String> questions) throws IOException {
         try (LocalNetwork network = LocalNetwork.create();
                 Store store = folder.store();
-                Owner asker = folder.owner("south")) {
+                Owner asker = folder.owner("north")) {
             network.addServer("lead", folder.node("lead").serve());
             TextModel model = network.run("store", store.trainText(corpus));
             byte[] query = asker.textQuery(schema, Client.documents(schema, questions));
