@@ -2,8 +2,8 @@ package veilfit;
 
 /**
  * A lead's record of the runs and queries that it has admitted, and of owners' withdrawals. Budgets and withdrawals
- * last only as long as it does, so save it at each {@link Event.Job} and after each {@link #withdraw}, and give it to
- * {@link Node#setJournal} after a restart. It may be used while its node serves.
+ * last only as long as it does, so give it to {@link Node#setJournal} at each start, and save it at each
+ * {@link Event.Job} and after each {@link #withdraw}. It may be used while its node serves.
  */
 public final class Journal extends Resource {
     static {

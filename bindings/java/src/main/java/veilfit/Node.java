@@ -19,7 +19,11 @@ public final class Node extends Resource {
     /** The journal that this node's jobs are checked against and counted in. It is no copy, and changes with them. */
     public native Journal journal();
 
-    /** Uses this journal from the next job on: a saved one after a restart, or one that all of a lead's nodes share. */
+    /**
+     * Uses this journal from the next job on: a new one, a saved one after a restart, or one that all of a lead's nodes
+     * share. With this the host takes on saving it. Until then a lead refuses any job that has a budget, since a
+     * restart would renew that.
+     */
     public native void setJournal(Journal journal);
 
     /** The task that serves every job. It never ends: a job that fails is a fault, and the node goes on to the next. */

@@ -34,7 +34,10 @@ public final class Roster extends Resource implements Serializable {
     /** What the parties call their purpose. It is empty until it is set. */
     public native String name();
 
-    /** Sets the name, at most 255 bytes. Uploads, queries and results are good for rosters of one name only. */
+    /**
+     * Sets the name, at most 255 bytes. Uploads, queries, withdrawals and encrypted results are good for rosters of one
+     * name only, so give each purpose under a key its own.
+     */
     public native void setName(String name);
 
     /** The rules, as a JSON object with every one spelled out. */

@@ -24,6 +24,7 @@ class RulesTest {
     private final TextCorpus corpus = TextCorpus.create(KEY, schema);
 
     RulesTest() {
+        lead.setJournal(Journal.create(KEY));
         upload(deployment.owner, "1");
         upload(deployment.bob, "1");
     }
@@ -78,6 +79,14 @@ class RulesTest {
         assertEquals(List.of(false, true), seen.stream().map(job -> job.contains("\"refused\"")).toList());
         String first = seen.getFirst();
         assertTrue(first.startsWith("lead {") && first.contains("train_text") && first.contains("\"bob\""), first);
+    }
+
+    @Test
+    void aBudgetNeedsAHostThatKeepsTheJournal() {
+        Deployment forgetful = new Deployment("{\"max_runs\": 1}", 2);
+        TextCorpus own = TextCorpus.create(KEY, schema);
+        own.add(forgetful.roster, forgetful.bob.textUpload(schema, "1", document, List.of("a")));
+        refused(Refused.class, "would forget", () -> forgetful.network().run("store", forgetful.store.trainText(own)));
     }
 
     @Test

@@ -27,10 +27,10 @@ final class NodeServer {
         this.name = name;
         roster = folder.roster();
         node = folder.node(name);
-        if (Files.exists(folder.path(name, "journal"))) {
-            node.setJournal(Journal.fromBytes(folder.key(), folder.read(name, "journal")));
-        }
-        journal = node.journal();
+        journal = Files.exists(folder.path(name, "journal"))
+                ? Journal.fromBytes(folder.key(), folder.read(name, "journal"))
+                : Journal.create(folder.key());
+        node.setJournal(journal);
     }
 
     void serve() throws IOException, InterruptedException {
