@@ -19,7 +19,7 @@ pub use model::KnnModel;
 use super::TableSchema;
 use crate::base::{KeyId, Result, ensure};
 use crate::link::{Endpoint, Identity, PublicIdentity};
-use crate::shares::{Party, Reason, Secret, Shared, Space};
+use crate::shares::{EncryptedPoints, HeldPoints, Party, Reason, Secret, Space};
 
 /// The client's name, as the model owner's task knows its peer.
 pub const KNN_CLIENT: &str = "client";
@@ -68,11 +68,25 @@ impl Outline {
         (GROUP_DISTANCES / per_query).clamp(1, GROUP_QUERIES)
     }
 
-    /// The label for each row of distances, to the client alone. `labels` is this side's share of the rows' labels.
-    async fn answer(&self, party: &mut Party, distances: &Shared, labels: &[u128]) -> Result<Secret<u128>> {
-        let winners = party.commonest_among_least(distances, labels, self.classes, self.k).await?;
+    /// The body of a job, which both sides run: the label for each of `count` queries, to the client alone.
+    async fn answer(&self, party: &mut Party, count: usize, input: Input<'_>) -> Result<Secret<u128>> {
+        let no_share = vec![0; self.rows];
+        let (distances, labels) = match input {
+            Input::Client { queries, rows } => (party.distances_from(queries, rows).await?, &no_share[..]),
+            Input::Owner { rows, labels } => {
+                party.net.ask_host(&serde_json::json!({"job": "knn", "rows": count})).await?;
+                (party.distances_to(rows, count).await?, labels)
+            }
+        };
+        let winners = party.commonest_among_least(&distances, labels, self.classes, self.k).await?;
         party.reveal_to_store(Reason::Label, &winners).await
     }
+}
+
+/// What one side brings to a job.
+enum Input<'i> {
+    Client { queries: &'i [u64], rows: &'i EncryptedPoints },
+    Owner { rows: &'i HeldPoints, labels: &'i [u128] },
 }
 
 /// One end of the link between these two. Its handshake fails unless the other end has the same schema.

@@ -1,6 +1,6 @@
 //! The client's side: it keeps the encrypted training set with its link, and asks for labels.
 
-use super::{FETCH_STEP, KNN_OWNER, MAX_NEIGHBOURS, MAX_ROWS, Outline, endpoint, points};
+use super::{FETCH_STEP, Input, KNN_OWNER, MAX_NEIGHBOURS, MAX_ROWS, Outline, endpoint, points};
 use crate::base::codec::{decode, encode};
 use crate::base::{Result, ensure};
 use crate::learn::{Rows, TableSchema};
@@ -53,12 +53,12 @@ async fn classify(net: &Net, queries: &Rows) -> Result<Vec<usize>> {
         None => Box::new(fetch(&party, queries.schema()).await?),
     };
     let Fetched { outline, points } = &*fetched;
-    let (mut labels, no_share) = (Vec::with_capacity(queries.len()), vec![0; outline.rows]);
+    let mut labels = Vec::with_capacity(queries.len());
     while labels.len() < queries.len() {
         let group = labels.len()..queries.len().min(labels.len() + outline.group());
         request(&party, group.len()).await?;
-        let distances = party.distances_from(&points::coordinates(queries, group), points).await?;
-        let answers = outline.answer(&mut party, &distances, &no_share).await?;
+        let input = Input::Client { queries: &points::coordinates(queries, group.clone()), rows: points };
+        let answers = outline.answer(&mut party, group.len(), input).await?;
         let known = answers.iter().all(|&label| label < outline.classes as u128);
         ensure!(known, Format, "the model owner's answer is not one of the schema's labels");
         labels.extend(answers.iter().map(|&label| label as usize));

@@ -8,7 +8,7 @@ use std::task::Poll;
 
 use aes_gcm::{AeadInOut, Aes256Gcm, KeyInit};
 
-use super::{FETCH_STEP, KNN_CLIENT, MAX_NEIGHBOURS, MAX_ROWS, Outline, endpoint, points};
+use super::{FETCH_STEP, Input, KNN_CLIENT, MAX_NEIGHBOURS, MAX_ROWS, Outline, endpoint, points};
 use crate::base::codec::{Writer, decode, encode};
 use crate::base::saved::{Kind, load_under, save};
 use crate::base::{ErrorKind, KeyId, Result, Rng, ensure, error, redacted};
@@ -140,9 +140,8 @@ impl Prepared {
                     party.offer_points(&self.encrypted, FETCH_STEP).await
                 }
                 count => {
-                    net.ask_host(&serde_json::json!({"job": "knn", "rows": count})).await?;
-                    let distances = party.distances_to(&self.encrypted, count).await?;
-                    outline.answer(&mut party, &distances, &self.labels).await?;
+                    let input = Input::Owner { rows: &self.encrypted, labels: &self.labels };
+                    outline.answer(&mut party, count, input).await?;
                     net.progress("labels", count, count).await;
                     Ok(())
                 }
