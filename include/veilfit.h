@@ -126,7 +126,7 @@ typedef enum {
      */
     VEILFIT_ERROR_PEER_GONE = 7,
     /**
-     * The roster or a signature does not allow this.
+     * The roster, a rule, a signature or another party's host does not allow this.
      */
     VEILFIT_ERROR_REFUSED = 8,
     /**
@@ -146,6 +146,28 @@ typedef enum {
      */
     VEILFIT_ERROR_NOT_CONVERGED = 12,
 } veilfit_code;
+
+/**
+ * What a party does. All but owners are servers.
+ */
+typedef enum {
+    /**
+     * Keeps the ciphertexts and drives every job.
+     */
+    VEILFIT_ROLE_STORE = 0,
+    /**
+     * A node that can also compute with the store and combine partial decryptions.
+     */
+    VEILFIT_ROLE_LEAD = 1,
+    /**
+     * Keeps a key share and makes partial decryptions for a lead.
+     */
+    VEILFIT_ROLE_NODE = 2,
+    /**
+     * Has data or a query.
+     */
+    VEILFIT_ROLE_OWNER = 3,
+} veilfit_role;
 
 /**
  * What a task asks of its host, or tells it.
@@ -171,25 +193,12 @@ typedef enum {
      * The task is over, everything is sent, and the result can be taken.
      */
     VEILFIT_EVENT_DONE = 4,
+    /**
+     * A serving task has been asked for a job, and has done no work on it. `bytes` has its description, as JSON
+     * with a NUL after its `len` bytes. The host may log it, save the journal, or call `veilfit_task_refuse`.
+     */
+    VEILFIT_EVENT_JOB = 5,
 } veilfit_event_kind;
-
-/**
- * What a server does.
- */
-typedef enum {
-    /**
-     * Keeps the ciphertexts and drives every job.
-     */
-    VEILFIT_ROLE_STORE = 0,
-    /**
-     * A node that can also compute with the store and combine partial decryptions.
-     */
-    VEILFIT_ROLE_LEAD = 1,
-    /**
-     * Keeps a key share and makes partial decryptions for a lead.
-     */
-    VEILFIT_ROLE_NODE = 2,
-} veilfit_role;
 
 /**
  * The server of a federation. It relays seeds that it cannot read and adds vectors that are masked.
@@ -314,6 +323,15 @@ typedef struct veilfit_frequent_itemsets veilfit_frequent_itemsets;
 typedef struct veilfit_identity veilfit_identity;
 
 /**
+ * A lead's record of runs, queries and withdrawals, which budgets rest on. Its host should save it at each
+ * `VEILFIT_EVENT_JOB` and after each withdrawal, and give it back to the node after a restart.
+ *
+ * Owned: free it with `veilfit_journal_free`. A node that uses it goes on.
+ * Threads: any number may use it at once, even while its node serves.
+ */
+typedef struct veilfit_journal veilfit_journal;
+
+/**
  * One holder's share of the secret key. It is wiped when nothing uses it any more.
  *
  * Owned: free it with `veilfit_key_share_free`.
@@ -336,6 +354,15 @@ typedef struct veilfit_knn_client veilfit_knn_client;
  * Threads: immutable, so any number may use it at once.
  */
 typedef struct veilfit_knn_model veilfit_knn_model;
+
+/**
+ * Runs all servers of a deployment on the calling thread, in a repeatable order. One process then holds every
+ * share, so this is for tests and trials.
+ *
+ * Owned: free it with `veilfit_local_network_free`, which cancels the tasks that it has taken over.
+ * Threads: it may move between them, but every call must have it alone. It cannot go on in a forked child.
+ */
+typedef struct veilfit_local_network veilfit_local_network;
 
 /**
  * The store's uploads of rows, each under its owner's key. A change that fails leaves it as it was.
@@ -370,7 +397,8 @@ typedef struct veilfit_node veilfit_node;
 typedef struct veilfit_organisation veilfit_organisation;
 
 /**
- * An owner's secrets, and the roster by which it knows the store. It signs what it sends and needs no link.
+ * An owner's secrets, and the roster by which it knows the servers. It signs what it sends and needs no link.
+ * It signs the roster's name and rules into each upload.
  *
  * Owned: free it with `veilfit_owner_free`.
  * Threads: immutable, so any number may use it at once.
@@ -436,8 +464,8 @@ typedef struct veilfit_public_key veilfit_public_key;
 typedef struct veilfit_range veilfit_range;
 
 /**
- * The names, roles and identities of the parties under one key. A name is 1 to 255 bytes without control
- * characters. No name or identity may appear twice.
+ * The names, roles and identities of the parties under one key, and the rules that they work by. A party's name is
+ * 1 to 255 bytes without control characters. No name or identity may appear twice.
  *
  * Owned: free it with `veilfit_roster_free`.
  * Threads: any number may read it at once; a call that changes it must have it alone.
@@ -472,7 +500,8 @@ typedef struct veilfit_rules veilfit_rules;
 typedef struct veilfit_secret_key veilfit_secret_key;
 
 /**
- * The store's end of its links, which stay up between tasks. It drives every job.
+ * The store's end of its links, which stay up between tasks. It drives every job. A job that the rules forbid is
+ * `VEILFIT_ERROR_REFUSED`: at once if the store's roster or an upload forbids it, and from the task if the lead does.
  *
  * Owned: free it with `veilfit_store_free`. A task that runs goes on.
  * Threads: any number may use it at once, but starting a task while another runs gives `VEILFIT_ERROR_BUSY`.
@@ -513,7 +542,7 @@ typedef struct veilfit_table_schema veilfit_table_schema;
 typedef struct veilfit_task veilfit_task;
 
 /**
- * The store's encrypted sum of uploads. A change that fails leaves it as it was.
+ * The store's encrypted uploads, which training sums. A change that fails leaves it as it was.
  *
  * Owned: free it with `veilfit_text_corpus_free`.
  * Threads: any number may read it at once; a call that changes it must have it alone.
@@ -556,15 +585,15 @@ typedef struct {
      */
     veilfit_event_kind kind;
     /**
-     * The recipient's name on the roster.
+     * The recipient's name on the roster. From a local network, the name of the server that has the event.
      */
     const char *peer;
     /**
-     * The message.
+     * The message, or the job's description.
      */
     const uint8_t *bytes;
     /**
-     * Its length, at most `VEILFIT_MAX_MESSAGE_BYTES`.
+     * Its length. A message's is at most `VEILFIT_MAX_MESSAGE_BYTES`.
      */
     size_t len;
     /**
@@ -584,6 +613,27 @@ typedef struct {
      */
     const veilfit_error *fault;
 } veilfit_event;
+
+/**
+ * What has crossed a local network.
+ *
+ * Owned: a plain value, with nothing to free.
+ * Threads: any may read it.
+ */
+typedef struct {
+    /**
+     * The length of all messages.
+     */
+    uint64_t bytes;
+    /**
+     * Their number.
+     */
+    uint64_t messages;
+    /**
+     * The longest chain of messages in which each was sent after the one before it arrived.
+     */
+    uint64_t flights;
+} veilfit_traffic;
 
 /**
  * "A basket that holds the antecedent also holds the consequent."
@@ -949,7 +999,15 @@ veilfit_error *veilfit_owner_public_key_encrypt_packed(const veilfit_owner_publi
                                                        veilfit_ciphertexts **out);
 
 /**
- * The saved form. Equal keys have equal saved forms.
+ * Whether both are one key. Their saved forms may still differ, in the proof that the owner knows the secret.
+ */
+VEILFIT_NODISCARD
+veilfit_error *veilfit_owner_public_key_equals(const veilfit_owner_public_key *key,
+                                               const veilfit_owner_public_key *other,
+                                               bool *out);
+
+/**
+ * The saved form.
  */
 VEILFIT_NODISCARD
 veilfit_error *veilfit_owner_public_key_save(const veilfit_owner_public_key *key, veilfit_bytes **out);
@@ -1173,7 +1231,8 @@ VEILFIT_NODISCARD
 veilfit_error *veilfit_ciphertexts_export(const veilfit_ciphertexts *x, veilfit_bytes **out);
 
 /**
- * From the exported form, made by any Paillier library under this modulus. The caller vouches for the range.
+ * From the exported form, made by any Paillier library under this modulus. The range is only a claim: jobs check
+ * it, and if it is false, their results fail to decrypt.
  */
 VEILFIT_NODISCARD
 veilfit_error *veilfit_ciphertexts_import(const veilfit_public_key *key,
@@ -1232,7 +1291,22 @@ veilfit_error *veilfit_identity_load(const uint8_t *bytes, size_t len, veilfit_i
 void veilfit_identity_free(veilfit_identity *identity);
 
 /**
- * The saved form. Equal identities have equal saved forms.
+ * One string: a short text by which people can tell this identity from any other.
+ */
+VEILFIT_NODISCARD
+veilfit_error *veilfit_public_identity_fingerprint(const veilfit_public_identity *identity, veilfit_strings **out);
+
+/**
+ * Whether both are of one party. Their saved forms and fingerprints still differ if only one is from format 1,
+ * which a saved federation has.
+ */
+VEILFIT_NODISCARD
+veilfit_error *veilfit_public_identity_equals(const veilfit_public_identity *identity,
+                                              const veilfit_public_identity *other,
+                                              bool *out);
+
+/**
+ * The saved form.
  */
 VEILFIT_NODISCARD
 veilfit_error *veilfit_public_identity_save(const veilfit_public_identity *identity, veilfit_bytes **out);
@@ -1249,7 +1323,7 @@ veilfit_error *veilfit_public_identity_load(const uint8_t *bytes, size_t len, ve
 void veilfit_public_identity_free(veilfit_public_identity *identity);
 
 /**
- * An empty roster for `key`.
+ * An empty roster for `key`, with no name and the default rules.
  */
 VEILFIT_NODISCARD
 veilfit_error *veilfit_roster_new(const veilfit_public_key *key, veilfit_roster **out);
@@ -1259,6 +1333,38 @@ veilfit_error *veilfit_roster_new(const veilfit_public_key *key, veilfit_roster 
  */
 VEILFIT_NODISCARD
 veilfit_error *veilfit_roster_clone(const veilfit_roster *roster, veilfit_roster **out);
+
+/**
+ * One string: what the parties call their purpose. It is empty until it is set.
+ */
+VEILFIT_NODISCARD
+veilfit_error *veilfit_roster_name(const veilfit_roster *roster, veilfit_strings **out);
+
+/**
+ * Sets the name, at most 255 bytes. Uploads, queries, withdrawals and encrypted results are good for rosters of one
+ * name only, so give each purpose under a key its own.
+ */
+VEILFIT_NODISCARD
+veilfit_error *veilfit_roster_set_name(veilfit_roster *roster, const char *name);
+
+/**
+ * One string: the rules, as a JSON object with every rule spelled out. docs/rules.md explains them.
+ */
+VEILFIT_NODISCARD
+veilfit_error *veilfit_roster_rules(const veilfit_roster *roster, veilfit_strings **out);
+
+/**
+ * Replaces all the rules by a JSON object of `len` bytes. A rule that is left out has its default, and an unknown
+ * one is refused. An upload keeps the rules that it was made under.
+ */
+VEILFIT_NODISCARD
+veilfit_error *veilfit_roster_set_rules(veilfit_roster *roster, const char *json, size_t len);
+
+/**
+ * One string: rules that forbid nothing, for a trial in which one party holds all the data anyway.
+ */
+VEILFIT_NODISCARD
+veilfit_error *veilfit_roster_unrestricted_rules(veilfit_strings **out);
 
 /**
  * Adds a server, up to 64 in all. `role` is a `veilfit_role`. The store tries the leads in the order added.
@@ -1279,10 +1385,37 @@ veilfit_error *veilfit_roster_add_owner(veilfit_roster *roster,
                                         const veilfit_owner_public_key *key);
 
 /**
- * Takes an owner off the roster. Servers learn of it through their `set_roster`.
+ * Takes an owner off the roster. Servers learn of it through their `set_roster`, and runs then leave out its uploads.
  */
 VEILFIT_NODISCARD
 veilfit_error *veilfit_roster_revoke_owner(veilfit_roster *roster, const char *name);
+
+/**
+ * The parties' names: the servers in the order added, then the owners by name.
+ */
+VEILFIT_NODISCARD
+veilfit_error *veilfit_roster_parties(const veilfit_roster *roster, veilfit_strings **out);
+
+/**
+ * The role of the party `name`. `identity` may be NULL. It gets the party's public identity.
+ */
+VEILFIT_NODISCARD
+veilfit_error *veilfit_roster_party(const veilfit_roster *roster,
+                                    const char *name,
+                                    veilfit_role *out,
+                                    veilfit_public_identity **identity);
+
+/**
+ * One string: a short text by which people can check that they hold the same roster, rules included.
+ */
+VEILFIT_NODISCARD
+veilfit_error *veilfit_roster_fingerprint(const veilfit_roster *roster, veilfit_strings **out);
+
+/**
+ * One string, a JSON listing for people: the name, the fingerprint, the key's id, the rules and the parties.
+ */
+VEILFIT_NODISCARD
+veilfit_error *veilfit_roster_to_json(const veilfit_roster *roster, veilfit_strings **out);
 
 /**
  * The saved form. It is not signed, so it must reach each party by a trusted route.
@@ -1330,6 +1463,13 @@ VEILFIT_NODISCARD
 veilfit_error *veilfit_task_peer_gone(veilfit_task *task, const char *peer);
 
 /**
+ * Refuses the job of the `VEILFIT_EVENT_JOB` that has just come, before the next `veilfit_task_next_event`. The party
+ * that asked for it is told the reason, which is 1 to 1024 bytes without control characters.
+ */
+VEILFIT_NODISCARD
+veilfit_error *veilfit_task_refuse(veilfit_task *task, const char *reason);
+
+/**
  * Takes the result of a task that makes a message. Like every `veilfit_task_take_*`, it succeeds once, after
  * `VEILFIT_EVENT_DONE`; if it fails, the result stays in the task.
  */
@@ -1340,6 +1480,70 @@ veilfit_error *veilfit_task_take_bytes(veilfit_task *task, veilfit_bytes **out);
  * Cancels the task if it still runs, which discards the links that it was using, and frees it. Accepts NULL.
  */
 void veilfit_task_free(veilfit_task *task);
+
+/**
+ * A network with no servers.
+ */
+VEILFIT_NODISCARD
+veilfit_error *veilfit_local_network_new(veilfit_local_network **out);
+
+/**
+ * Takes over a serving task under its roster name, in place of any that serves there. The task's handle is then
+ * empty, and still the caller's to free.
+ */
+VEILFIT_NODISCARD
+veilfit_error *veilfit_local_network_add_server(veilfit_local_network *network, const char *name, veilfit_task *task);
+
+/**
+ * Cancels a serving task. The others learn that it is gone when they send to it or wait for it.
+ */
+VEILFIT_NODISCARD
+veilfit_error *veilfit_local_network_remove_server(veilfit_local_network *network, const char *name);
+
+/**
+ * Takes over a task that has a result, under its roster name, for the next run. A run may have several. When the
+ * run is over, the `veilfit_task_take_*` of the task's handle gives its result, or else why it failed.
+ */
+VEILFIT_NODISCARD
+veilfit_error *veilfit_local_network_start(veilfit_local_network *network, const char *name, veilfit_task *task);
+
+/**
+ * Drives the started tasks to their ends, and the servers until they rest. If any failed, it returns the error of
+ * the first that was started. A task that has ended is gone for those that still wait for it. If all wait for each
+ * other, they fail with `VEILFIT_ERROR_LINK`.
+ */
+VEILFIT_NODISCARD
+veilfit_error *veilfit_local_network_run(veilfit_local_network *network);
+
+/**
+ * As `veilfit_local_network_run`, but stops at each progress, fault or job event, whose `peer` names the server that
+ * has it. The run ends with `VEILFIT_EVENT_DONE`, or with its error. The event is good until this network's next.
+ */
+VEILFIT_NODISCARD
+veilfit_error *veilfit_local_network_next_event(veilfit_local_network *network, veilfit_event *out);
+
+/**
+ * As `veilfit_task_refuse`, for the `VEILFIT_EVENT_JOB` that has just come from this network.
+ */
+VEILFIT_NODISCARD
+veilfit_error *veilfit_local_network_refuse(veilfit_local_network *network, const char *reason);
+
+/**
+ * Gives up the run, and cancels the tasks that were started for it. The servers stay.
+ */
+VEILFIT_NODISCARD
+veilfit_error *veilfit_local_network_cancel(veilfit_local_network *network);
+
+/**
+ * The traffic of all runs so far.
+ */
+VEILFIT_NODISCARD
+veilfit_error *veilfit_local_network_traffic(veilfit_local_network *network, veilfit_traffic *out);
+
+/**
+ * Cancels the tasks that it has taken over, and frees it. Accepts NULL.
+ */
+void veilfit_local_network_free(veilfit_local_network *network);
 
 /**
  * From a public key of python-paillier or javallier. It has no g, so it encrypts more slowly and can have no
@@ -1367,8 +1571,9 @@ VEILFIT_NODISCARD
 veilfit_error *veilfit_secret_key_to_phe(const veilfit_secret_key *key, veilfit_bytes **out);
 
 /**
- * From their encrypted numbers, one after another. The caller vouches for the key and the range. The vector has
- * as many more decimals than the range as it takes to hold the numbers exactly.
+ * From their encrypted numbers, one after another. The caller vouches for the key. The range is a claim, as in
+ * `veilfit_ciphertexts_import`. The vector has as many more decimals than the range as it takes to hold the numbers
+ * exactly.
  */
 VEILFIT_NODISCARD
 veilfit_error *veilfit_ciphertexts_from_phe(const veilfit_public_key *key,
@@ -1393,10 +1598,16 @@ veilfit_error *veilfit_store_new(const veilfit_identity *identity,
                                  veilfit_store **out);
 
 /**
- * Adopts a roster with other owners and the same servers. Links stay up.
+ * Adopts a roster with other owners or rules, and the same servers. Links stay up.
  */
 VEILFIT_NODISCARD
 veilfit_error *veilfit_store_set_roster(const veilfit_store *store, const veilfit_roster *roster);
+
+/**
+ * One string: the owner on the roster that signed a query of any kind, so that the host can decide whether to answer.
+ */
+VEILFIT_NODISCARD
+veilfit_error *veilfit_store_asker(const veilfit_store *store, const uint8_t *query, size_t len, veilfit_strings **out);
 
 /**
  * Multiplies two unpacked vectors element by element. Decimals add up.
@@ -1419,7 +1630,8 @@ veilfit_error *veilfit_store_compare(const veilfit_store *store,
                                      veilfit_task **out);
 
 /**
- * As `veilfit_store_compare`, but the store, and only the store, sees the results.
+ * As `veilfit_store_compare`, but the store, and only the store, sees the results. With this it can find any value
+ * under the key, so the rule `jobs` must list "compare_openly", which by default it does not.
  * Result: `veilfit_task_take_signs`.
  */
 VEILFIT_NODISCARD
@@ -1438,6 +1650,7 @@ veilfit_error *veilfit_store_ln(const veilfit_store *store, const veilfit_cipher
 /**
  * Makes a message that only the owner `recipient` can read, with `veilfit_owner_open`. The subject, at most
  * 1024 bytes, says which result this is, so that the network cannot pass one off as another.
+ * The rule `jobs` must list "deliver", which by default it does not.
  * Result: `veilfit_task_take_bytes`.
  */
 VEILFIT_NODISCARD
@@ -1476,7 +1689,7 @@ veilfit_error *veilfit_task_take_logarithms(veilfit_task *task,
                                             veilfit_ciphertexts **was_positive);
 
 /**
- * The server that `roster` lists as a lead or a node under `identity`.
+ * The server that `roster` lists as a lead or a node under `identity`. It starts with an empty journal.
  */
 VEILFIT_NODISCARD
 veilfit_error *veilfit_node_new(const veilfit_identity *identity,
@@ -1485,14 +1698,14 @@ veilfit_error *veilfit_node_new(const veilfit_identity *identity,
                                 veilfit_node **out);
 
 /**
- * Adopts a roster with other owners and the same servers, even while serving. Links stay up.
+ * Adopts a roster with other owners or rules, and the same servers, even while serving. Links stay up.
  */
 VEILFIT_NODISCARD
 veilfit_error *veilfit_node_set_roster(const veilfit_node *node, const veilfit_roster *roster);
 
 /**
  * The task that serves every job, for as long as the host drives it. It never ends: a job that fails shows
- * as a fault, and the node goes on to the next.
+ * as a fault, and the node goes on to the next. At a lead, each job begins with a `VEILFIT_EVENT_JOB`.
  */
 VEILFIT_NODISCARD
 veilfit_error *veilfit_node_serve(const veilfit_node *node, veilfit_task **out);
@@ -1531,6 +1744,73 @@ veilfit_error *veilfit_owner_open(const veilfit_owner *owner,
  * Frees the handle. Accepts NULL.
  */
 void veilfit_owner_free(veilfit_owner *owner);
+
+/**
+ * An empty journal for jobs under `key`.
+ */
+VEILFIT_NODISCARD
+veilfit_error *veilfit_journal_new(const veilfit_public_key *key, veilfit_journal **out);
+
+/**
+ * Records what `veilfit_owner_withdrawal` made, if an owner on `roster` signed it. From then on every run with that
+ * upload is refused. Recording it twice does no harm. `name` may be NULL. It gets two strings: the owner and the id.
+ */
+VEILFIT_NODISCARD
+veilfit_error *veilfit_journal_withdraw(const veilfit_journal *journal,
+                                        const veilfit_roster *roster,
+                                        const uint8_t *withdrawal,
+                                        size_t len,
+                                        veilfit_strings **name);
+
+/**
+ * One string, a JSON listing for people: the runs in order, each asker's rows, and the withdrawals.
+ */
+VEILFIT_NODISCARD
+veilfit_error *veilfit_journal_to_json(const veilfit_journal *journal, veilfit_strings **out);
+
+/**
+ * The saved form.
+ */
+VEILFIT_NODISCARD
+veilfit_error *veilfit_journal_save(const veilfit_journal *journal, veilfit_bytes **out);
+
+/**
+ * Loads the saved form of a journal under `key`.
+ */
+VEILFIT_NODISCARD
+veilfit_error *veilfit_journal_load(const veilfit_public_key *key,
+                                    const uint8_t *bytes,
+                                    size_t len,
+                                    veilfit_journal **out);
+
+/**
+ * Frees the handle. Accepts NULL.
+ */
+void veilfit_journal_free(veilfit_journal *journal);
+
+/**
+ * The journal that this node's jobs are checked against and counted in. It is not a copy, and changes with them.
+ */
+VEILFIT_NODISCARD
+veilfit_error *veilfit_node_journal(const veilfit_node *node, veilfit_journal **out);
+
+/**
+ * Uses `journal` from the next job on: a saved one after a restart, or one that all of a lead's nodes share.
+ *
+ * With this the host takes on saving it. Until then a lead refuses any job that has a budget, since a restart
+ * would renew that.
+ */
+VEILFIT_NODISCARD
+veilfit_error *veilfit_node_set_journal(const veilfit_node *node, const veilfit_journal *journal);
+
+/**
+ * A signed message that takes back every upload that this owner has made, or will make, under `id`.
+ *
+ * Give it to each lead, for `veilfit_journal_withdraw`, and not only to the store: a lead that has it refuses the
+ * upload whatever the store does. Results of earlier runs still reflect the upload.
+ */
+VEILFIT_NODISCARD
+veilfit_error *veilfit_owner_withdrawal(const veilfit_owner *owner, const char *id, veilfit_bytes **out);
 
 /**
  * The tokens that `len` bytes of text count as, after NFKC and lower case: each run of letters, marks, digits
@@ -1715,8 +1995,8 @@ VEILFIT_NODISCARD
 veilfit_error *veilfit_text_corpus_clone(const veilfit_text_corpus *corpus, veilfit_text_corpus **out);
 
 /**
- * Adds an upload, if an owner on `roster` signed it for this key and schema under an id not used before.
- * `name` may be NULL. It gets two strings: the owner and the id.
+ * Adds an upload, if an owner on `roster` signed it for this key and schema under an id not used before, and the
+ * roster's rules allow it. `name` may be NULL. It gets two strings: the owner and the id.
  */
 VEILFIT_NODISCARD
 veilfit_error *veilfit_text_corpus_add(veilfit_text_corpus *corpus,
@@ -1736,8 +2016,25 @@ veilfit_error *veilfit_text_corpus_withdraw(veilfit_text_corpus *corpus,
                                             veilfit_strings **name);
 
 /**
- * Adds the uploads of a corpus that was summed elsewhere, with its record of used ids. An id that both have
- * used is refused. Signatures are not checked again, so `other` must come by a trusted route.
+ * As `veilfit_text_corpus_withdraw`, by owner and id. An upload that was summed in format 1 needs its bytes.
+ */
+VEILFIT_NODISCARD
+veilfit_error *veilfit_text_corpus_withdraw_id(veilfit_text_corpus *corpus, const char *owner, const char *id);
+
+/**
+ * Drops the upload that an owner on `roster` names in what `veilfit_owner_withdrawal` made. Its id counts as used
+ * even if the upload has not come yet. `name` may be NULL. It gets two strings: the owner and the id.
+ */
+VEILFIT_NODISCARD
+veilfit_error *veilfit_text_corpus_apply_withdrawal(veilfit_text_corpus *corpus,
+                                                    const veilfit_roster *roster,
+                                                    const uint8_t *withdrawal,
+                                                    size_t len,
+                                                    veilfit_strings **name);
+
+/**
+ * Adds the uploads of a corpus that was gathered elsewhere, with its record of used ids. An id that both have
+ * used is refused.
  */
 VEILFIT_NODISCARD
 veilfit_error *veilfit_text_corpus_merge(veilfit_text_corpus *corpus, const veilfit_text_corpus *other);
@@ -1749,7 +2046,7 @@ VEILFIT_NODISCARD
 veilfit_error *veilfit_text_corpus_key(const veilfit_text_corpus *corpus, veilfit_public_key **out);
 
 /**
- * Two strings for each upload in the sum, its owner and its id, ordered by owner and id.
+ * Two strings for each upload, its owner and its id, ordered by owner and id.
  */
 VEILFIT_NODISCARD
 veilfit_error *veilfit_text_corpus_uploads(const veilfit_text_corpus *corpus, veilfit_strings **out);
@@ -1781,7 +2078,7 @@ veilfit_error *veilfit_text_corpus_load(const veilfit_public_key *key,
 void veilfit_text_corpus_free(veilfit_text_corpus *corpus);
 
 /**
- * Trains on the uploads that the corpus has now. The corpus may change while the task runs.
+ * Trains on the uploads that the corpus has now, but for those of revoked owners. It may change while the task runs.
  * Result: `veilfit_task_take_text_model`.
  */
 VEILFIT_NODISCARD
@@ -1913,7 +2210,7 @@ veilfit_error *veilfit_federation_key(const veilfit_federation *federation, cons
 
 /**
  * The saved form, the same for equal federations. It is not signed, so it must reach each party by a trusted
- * route, or be checked there against identities that did.
+ * route, or be checked there against identities that did, with `veilfit_public_identity_equals`.
  */
 VEILFIT_NODISCARD
 veilfit_error *veilfit_federation_save(const veilfit_federation *federation, veilfit_bytes **out);
@@ -2245,8 +2542,8 @@ veilfit_error *veilfit_knn_model_k(const veilfit_knn_model *model, size_t *out);
  * The task that answers `client`, and nobody else. Calling this is how the owner lets a client in, and freeing
  * the task shuts it out. The task's peer is named "client".
  *
- * A query that fails shows as a fault, and the task goes on. It ends only after `veilfit_task_peer_gone`, with
- * `VEILFIT_ERROR_PEER_GONE`. Any number of these tasks may run at once.
+ * Each group of queries begins with a `VEILFIT_EVENT_JOB`. One that fails shows as a fault, and the task goes on.
+ * It ends only after `veilfit_task_peer_gone`, with `VEILFIT_ERROR_PEER_GONE`. Any number of these may run at once.
  */
 VEILFIT_NODISCARD
 veilfit_error *veilfit_knn_model_serve(const veilfit_knn_model *model,
@@ -2373,8 +2670,9 @@ veilfit_error *veilfit_baskets_get(const veilfit_baskets *baskets, size_t index,
 void veilfit_baskets_free(veilfit_baskets *baskets);
 
 /**
- * Encrypts one or more baskets under this owner's key and signs them, for `veilfit_basket_collection_add`.
+ * Encrypts baskets under this owner's key and signs them, for `veilfit_basket_collection_add`.
  * `id` is 1 to 255 bytes of public text. A collection takes each owner's id once.
+ * Fewer than the rule `min_rows` asks for, 10 by default, are refused.
  */
 VEILFIT_NODISCARD
 veilfit_error *veilfit_owner_basket_upload(const veilfit_owner *owner,
@@ -2408,8 +2706,8 @@ veilfit_error *veilfit_basket_collection_clone(const veilfit_basket_collection *
                                                veilfit_basket_collection **out);
 
 /**
- * Adds an upload, if an owner on `roster` signed it for this key and schema under an id not used before.
- * `name` may be NULL. It gets two strings: the owner and the id.
+ * Adds an upload, if an owner on `roster` signed it for this key and schema under an id not used before, and the
+ * roster's rules allow it. `name` may be NULL. It gets two strings: the owner and the id.
  */
 VEILFIT_NODISCARD
 veilfit_error *veilfit_basket_collection_add(veilfit_basket_collection *collection,
@@ -2419,12 +2717,23 @@ veilfit_error *veilfit_basket_collection_add(veilfit_basket_collection *collecti
                                              veilfit_strings **name);
 
 /**
- * Drops an upload, whose id stays used. Revoking an owner does not do this. Earlier results still reflect it.
+ * Drops an upload, whose id stays used. Earlier results still reflect it.
  */
 VEILFIT_NODISCARD
 veilfit_error *veilfit_basket_collection_withdraw(veilfit_basket_collection *collection,
                                                   const char *owner,
                                                   const char *id);
+
+/**
+ * Drops the upload that an owner on `roster` names in what `veilfit_owner_withdrawal` made. Its id counts as used
+ * even if the upload has not come yet. `name` may be NULL. It gets two strings: the owner and the id.
+ */
+VEILFIT_NODISCARD
+veilfit_error *veilfit_basket_collection_apply_withdrawal(veilfit_basket_collection *collection,
+                                                          const veilfit_roster *roster,
+                                                          const uint8_t *withdrawal,
+                                                          size_t len,
+                                                          veilfit_strings **name);
 
 /**
  * An upload as it was added, for `veilfit_owner_open_baskets`.
@@ -2475,11 +2784,13 @@ veilfit_error *veilfit_basket_collection_load(const veilfit_public_key *key,
 void veilfit_basket_collection_free(veilfit_basket_collection *collection);
 
 /**
- * Finds the frequent itemsets in the uploads that the collection has now. It may change while the task runs.
+ * Finds the frequent itemsets in the uploads that the collection has now, but for those of revoked owners. It may
+ * change while the task runs.
  *
  * An itemset is frequent if it is in at least `min_count` baskets, or in at least the part `min_fraction` of
  * all: give one, and 0 for the other. It has at most `max_size` items, or any number if that is 0. The task fails
  * with `VEILFIT_ERROR_RANGE` before a level that would bring its candidates past `max_candidates`.
+ * A minimum support below the rule `min_count`, 3 by default, is refused.
  * Progress counts baskets in the step "load", then candidates in "level 1", "level 2" and so on.
  * Result: `veilfit_task_take_frequent_itemsets`.
  */
@@ -2623,6 +2934,7 @@ void veilfit_rules_free(veilfit_rules *rules);
 /**
  * Encrypts labelled rows under this owner's key and signs them, for `veilfit_logistic_collection_add`.
  * `id` is 1 to 255 bytes of public text. A collection takes each owner's id once.
+ * Fewer than the rule `min_rows` asks for, 10 by default, are refused.
  */
 VEILFIT_NODISCARD
 veilfit_error *veilfit_owner_logistic_upload(const veilfit_owner *owner,
@@ -2646,8 +2958,8 @@ veilfit_error *veilfit_logistic_collection_clone(const veilfit_logistic_collecti
                                                  veilfit_logistic_collection **out);
 
 /**
- * Adds an upload, if an owner on `roster` signed it for this key and schema under an id not used before.
- * `name` may be NULL. It gets two strings: the owner and the id.
+ * Adds an upload, if an owner on `roster` signed it for this key and schema under an id not used before, and the
+ * roster's rules allow it. `name` may be NULL. It gets two strings: the owner and the id.
  */
 VEILFIT_NODISCARD
 veilfit_error *veilfit_logistic_collection_add(veilfit_logistic_collection *collection,
@@ -2657,12 +2969,23 @@ veilfit_error *veilfit_logistic_collection_add(veilfit_logistic_collection *coll
                                                veilfit_strings **name);
 
 /**
- * Drops an upload, whose id stays used. Revoking an owner does not do this. Earlier models still reflect it.
+ * Drops an upload, whose id stays used. Earlier models still reflect it.
  */
 VEILFIT_NODISCARD
 veilfit_error *veilfit_logistic_collection_withdraw(veilfit_logistic_collection *collection,
                                                     const char *owner,
                                                     const char *id);
+
+/**
+ * Drops the upload that an owner on `roster` names in what `veilfit_owner_withdrawal` made. Its id counts as used
+ * even if the upload has not come yet. `name` may be NULL. It gets two strings: the owner and the id.
+ */
+VEILFIT_NODISCARD
+veilfit_error *veilfit_logistic_collection_apply_withdrawal(veilfit_logistic_collection *collection,
+                                                            const veilfit_roster *roster,
+                                                            const uint8_t *withdrawal,
+                                                            size_t len,
+                                                            veilfit_strings **name);
 
 /**
  * Two strings for each upload, its owner and its id, ordered by owner and id.
@@ -2705,7 +3028,8 @@ veilfit_error *veilfit_logistic_collection_load(const veilfit_public_key *key,
 void veilfit_logistic_collection_free(veilfit_logistic_collection *collection);
 
 /**
- * Trains on the uploads that the collection has now. It may change while the task runs.
+ * Trains on the uploads that the collection has now, but for those of revoked owners. It may change while the task
+ * runs.
  *
  * Only the `count` recipients, owners on the roster, can ever open the model; there may be none. `run` is a
  * public name of at most 255 bytes, which a recipient must know. `c` is the inverse of the regularisation's

@@ -125,8 +125,9 @@ pub unsafe extern "C" fn veilfit_baskets_free(baskets: *mut veilfit_baskets) {
     free(baskets)
 }
 
-/// Encrypts one or more baskets under this owner's key and signs them, for `veilfit_basket_collection_add`.
+/// Encrypts baskets under this owner's key and signs them, for `veilfit_basket_collection_add`.
 /// `id` is 1 to 255 bytes of public text. A collection takes each owner's id once.
+/// Fewer than the rule `min_rows` asks for, 10 by default, are refused.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn veilfit_owner_basket_upload(
     owner: *const veilfit_owner,
@@ -168,8 +169,8 @@ pub unsafe extern "C" fn veilfit_basket_collection_clone(
     give(out, || Ok(read!(collection).clone()))
 }
 
-/// Adds an upload, if an owner on `roster` signed it for this key and schema under an id not used before.
-/// `name` may be NULL. It gets two strings: the owner and the id.
+/// Adds an upload, if an owner on `roster` signed it for this key and schema under an id not used before, and the
+/// roster's rules allow it. `name` may be NULL. It gets two strings: the owner and the id.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn veilfit_basket_collection_add(
     collection: *mut veilfit_basket_collection,
@@ -181,7 +182,7 @@ pub unsafe extern "C" fn veilfit_basket_collection_add(
     guard(|| change!(collection).add(read!(roster), slice!(upload, len)).map(|added| offer_name(name, added)))
 }
 
-/// Drops an upload, whose id stays used. Revoking an owner does not do this. Earlier results still reflect it.
+/// Drops an upload, whose id stays used. Earlier results still reflect it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn veilfit_basket_collection_withdraw(
     collection: *mut veilfit_basket_collection,
@@ -189,6 +190,23 @@ pub unsafe extern "C" fn veilfit_basket_collection_withdraw(
     id: *const c_char,
 ) -> *mut veilfit_error {
     guard(|| change!(collection).withdraw(&UploadId { owner: text!(owner).into(), id: text!(id).into() }))
+}
+
+/// Drops the upload that an owner on `roster` names in what `veilfit_owner_withdrawal` made. Its id counts as used
+/// even if the upload has not come yet. `name` may be NULL. It gets two strings: the owner and the id.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn veilfit_basket_collection_apply_withdrawal(
+    collection: *mut veilfit_basket_collection,
+    roster: *const veilfit_roster,
+    withdrawal: *const u8,
+    len: usize,
+    name: *mut *mut veilfit_strings,
+) -> *mut veilfit_error {
+    guard(|| {
+        let upload = change!(collection).apply_withdrawal(read!(roster), slice!(withdrawal, len))?;
+        offer_name(name, upload);
+        Ok(())
+    })
 }
 
 /// An upload as it was added, for `veilfit_owner_open_baskets`.

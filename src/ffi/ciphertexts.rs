@@ -127,7 +127,8 @@ pub unsafe extern "C" fn veilfit_ciphertexts_export(
     give(out, || read!(x).export())
 }
 
-/// From the exported form, made by any Paillier library under this modulus. The caller vouches for the range.
+/// From the exported form, made by any Paillier library under this modulus. The range is only a claim: jobs check
+/// it, and if it is false, their results fail to decrypt.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn veilfit_ciphertexts_import(
     key: *const veilfit_public_key,

@@ -27,7 +27,7 @@ pub enum veilfit_code {
     VEILFIT_ERROR_LINK = 6,
     /// A party that the job cannot do without is gone.
     VEILFIT_ERROR_PEER_GONE = 7,
-    /// The roster or a signature does not allow this.
+    /// The roster, a rule, a signature or another party's host does not allow this.
     VEILFIT_ERROR_REFUSED = 8,
     /// The object is in use by a running task or another thread.
     VEILFIT_ERROR_BUSY = 9,

@@ -55,11 +55,13 @@ pub struct veilfit_rule {
     pub lift: f64,
 }
 
-/// Finds the frequent itemsets in the uploads that the collection has now. It may change while the task runs.
+/// Finds the frequent itemsets in the uploads that the collection has now, but for those of revoked owners. It may
+/// change while the task runs.
 ///
 /// An itemset is frequent if it is in at least `min_count` baskets, or in at least the part `min_fraction` of
 /// all: give one, and 0 for the other. It has at most `max_size` items, or any number if that is 0. The task fails
 /// with `VEILFIT_ERROR_RANGE` before a level that would bring its candidates past `max_candidates`.
+/// A minimum support below the rule `min_count`, 3 by default, is refused.
 /// Progress counts baskets in the step "load", then candidates in "level 1", "level 2" and so on.
 /// Result: `veilfit_task_take_frequent_itemsets`.
 #[unsafe(no_mangle)]

@@ -57,8 +57,8 @@ pub unsafe extern "C" fn veilfit_knn_model_k(model: *const veilfit_knn_model, ou
 /// The task that answers `client`, and nobody else. Calling this is how the owner lets a client in, and freeing
 /// the task shuts it out. The task's peer is named "client".
 ///
-/// A query that fails shows as a fault, and the task goes on. It ends only after `veilfit_task_peer_gone`, with
-/// `VEILFIT_ERROR_PEER_GONE`. Any number of these tasks may run at once.
+/// Each group of queries begins with a `VEILFIT_EVENT_JOB`. One that fails shows as a fault, and the task goes on.
+/// It ends only after `veilfit_task_peer_gone`, with `VEILFIT_ERROR_PEER_GONE`. Any number of these may run at once.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn veilfit_knn_model_serve(
     model: *const veilfit_knn_model,

@@ -32,6 +32,7 @@ handle!(veilfit_logistic_model: LogisticModel);
 
 /// Encrypts labelled rows under this owner's key and signs them, for `veilfit_logistic_collection_add`.
 /// `id` is 1 to 255 bytes of public text. A collection takes each owner's id once.
+/// Fewer than the rule `min_rows` asks for, 10 by default, are refused.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn veilfit_owner_logistic_upload(
     owner: *const veilfit_owner,
@@ -64,8 +65,8 @@ pub unsafe extern "C" fn veilfit_logistic_collection_clone(
     give(out, || Ok(read!(collection).clone()))
 }
 
-/// Adds an upload, if an owner on `roster` signed it for this key and schema under an id not used before.
-/// `name` may be NULL. It gets two strings: the owner and the id.
+/// Adds an upload, if an owner on `roster` signed it for this key and schema under an id not used before, and the
+/// roster's rules allow it. `name` may be NULL. It gets two strings: the owner and the id.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn veilfit_logistic_collection_add(
     collection: *mut veilfit_logistic_collection,
@@ -77,7 +78,7 @@ pub unsafe extern "C" fn veilfit_logistic_collection_add(
     guard(|| change!(collection).add(read!(roster), slice!(upload, len)).map(|added| offer_name(name, added)))
 }
 
-/// Drops an upload, whose id stays used. Revoking an owner does not do this. Earlier models still reflect it.
+/// Drops an upload, whose id stays used. Earlier models still reflect it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn veilfit_logistic_collection_withdraw(
     collection: *mut veilfit_logistic_collection,
@@ -85,6 +86,23 @@ pub unsafe extern "C" fn veilfit_logistic_collection_withdraw(
     id: *const c_char,
 ) -> *mut veilfit_error {
     guard(|| change!(collection).withdraw(&UploadId { owner: text!(owner).into(), id: text!(id).into() }))
+}
+
+/// Drops the upload that an owner on `roster` names in what `veilfit_owner_withdrawal` made. Its id counts as used
+/// even if the upload has not come yet. `name` may be NULL. It gets two strings: the owner and the id.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn veilfit_logistic_collection_apply_withdrawal(
+    collection: *mut veilfit_logistic_collection,
+    roster: *const veilfit_roster,
+    withdrawal: *const u8,
+    len: usize,
+    name: *mut *mut veilfit_strings,
+) -> *mut veilfit_error {
+    guard(|| {
+        let upload = change!(collection).apply_withdrawal(read!(roster), slice!(withdrawal, len))?;
+        offer_name(name, upload);
+        Ok(())
+    })
 }
 
 /// Two strings for each upload, its owner and its id, ordered by owner and id.
@@ -140,7 +158,8 @@ pub unsafe extern "C" fn veilfit_logistic_collection_free(collection: *mut veilf
     free(collection)
 }
 
-/// Trains on the uploads that the collection has now. It may change while the task runs.
+/// Trains on the uploads that the collection has now, but for those of revoked owners. It may change while the task
+/// runs.
 ///
 /// Only the `count` recipients, owners on the roster, can ever open the model; there may be none. `run` is a
 /// public name of at most 255 bytes, which a recipient must know. `c` is the inverse of the regularisation's

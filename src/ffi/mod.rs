@@ -25,8 +25,11 @@ mod ciphertexts;
 mod roster;
 mod task;
 
+mod local_network;
 mod phe;
 mod protocols;
+
+mod journal;
 mod text_features;
 
 mod text_bayes;

@@ -103,7 +103,17 @@ pub unsafe extern "C" fn veilfit_owner_public_key_encrypt_packed(
     give(out, || read!(key).encrypt_packed(read!(values), read!(room)))
 }
 
-/// The saved form. Equal keys have equal saved forms.
+/// Whether both are one key. Their saved forms may still differ, in the proof that the owner knows the secret.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn veilfit_owner_public_key_equals(
+    key: *const veilfit_owner_public_key,
+    other: *const veilfit_owner_public_key,
+    out: *mut bool,
+) -> *mut veilfit_error {
+    answer(out, || Ok(read!(key) == read!(other)))
+}
+
+/// The saved form.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn veilfit_owner_public_key_save(
     key: *const veilfit_owner_public_key,

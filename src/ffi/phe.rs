@@ -45,8 +45,9 @@ pub unsafe extern "C" fn veilfit_secret_key_to_phe(
     give(out, || Ok(read!(key).to_phe()))
 }
 
-/// From their encrypted numbers, one after another. The caller vouches for the key and the range. The vector has
-/// as many more decimals than the range as it takes to hold the numbers exactly.
+/// From their encrypted numbers, one after another. The caller vouches for the key. The range is a claim, as in
+/// `veilfit_ciphertexts_import`. The vector has as many more decimals than the range as it takes to hold the numbers
+/// exactly.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn veilfit_ciphertexts_from_phe(
     key: *const veilfit_public_key,

@@ -12,7 +12,8 @@ use super::prelude::*;
 use super::roster::{veilfit_identity, veilfit_roster};
 use crate::{Ciphertexts, Logarithms, Node, Owner, Store};
 
-/// The store's end of its links, which stay up between tasks. It drives every job.
+/// The store's end of its links, which stay up between tasks. It drives every job. A job that the rules forbid is
+/// `VEILFIT_ERROR_REFUSED`: at once if the store's roster or an upload forbids it, and from the task if the lead does.
 ///
 /// Owned: free it with `veilfit_store_free`. A task that runs goes on.
 /// Threads: any number may use it at once, but starting a task while another runs gives `VEILFIT_ERROR_BUSY`.
@@ -26,7 +27,8 @@ handle!(veilfit_store: Store);
 pub struct veilfit_node;
 handle!(veilfit_node: Node);
 
-/// An owner's secrets, and the roster by which it knows the store. It signs what it sends and needs no link.
+/// An owner's secrets, and the roster by which it knows the servers. It signs what it sends and needs no link.
+/// It signs the roster's name and rules into each upload.
 ///
 /// Owned: free it with `veilfit_owner_free`.
 /// Threads: immutable, so any number may use it at once.
@@ -44,13 +46,24 @@ pub unsafe extern "C" fn veilfit_store_new(
     give(out, || Store::new(read!(identity), read!(share), read!(roster)))
 }
 
-/// Adopts a roster with other owners and the same servers. Links stay up.
+/// Adopts a roster with other owners or rules, and the same servers. Links stay up.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn veilfit_store_set_roster(
     store: *const veilfit_store,
     roster: *const veilfit_roster,
 ) -> *mut veilfit_error {
     guard(|| read!(store).set_roster(read!(roster)))
+}
+
+/// One string: the owner on the roster that signed a query of any kind, so that the host can decide whether to answer.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn veilfit_store_asker(
+    store: *const veilfit_store,
+    query: *const u8,
+    len: usize,
+    out: *mut *mut veilfit_strings,
+) -> *mut veilfit_error {
+    give(out, || Ok(vec![read!(store).asker(slice!(query, len))?]))
 }
 
 /// Multiplies two unpacked vectors element by element. Decimals add up.
@@ -77,7 +90,8 @@ pub unsafe extern "C" fn veilfit_store_compare(
     give(out, || read!(store).compare(read!(x), read!(y)))
 }
 
-/// As `veilfit_store_compare`, but the store, and only the store, sees the results.
+/// As `veilfit_store_compare`, but the store, and only the store, sees the results. With this it can find any value
+/// under the key, so the rule `jobs` must list "compare_openly", which by default it does not.
 /// Result: `veilfit_task_take_signs`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn veilfit_store_compare_openly(
@@ -102,6 +116,7 @@ pub unsafe extern "C" fn veilfit_store_ln(
 
 /// Makes a message that only the owner `recipient` can read, with `veilfit_owner_open`. The subject, at most
 /// 1024 bytes, says which result this is, so that the network cannot pass one off as another.
+/// The rule `jobs` must list "deliver", which by default it does not.
 /// Result: `veilfit_task_take_bytes`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn veilfit_store_deliver(
@@ -156,7 +171,7 @@ pub unsafe extern "C" fn veilfit_task_take_logarithms(
     })
 }
 
-/// The server that `roster` lists as a lead or a node under `identity`.
+/// The server that `roster` lists as a lead or a node under `identity`. It starts with an empty journal.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn veilfit_node_new(
     identity: *const veilfit_identity,
@@ -167,7 +182,7 @@ pub unsafe extern "C" fn veilfit_node_new(
     give(out, || Node::new(read!(identity), read!(share), read!(roster)))
 }
 
-/// Adopts a roster with other owners and the same servers, even while serving. Links stay up.
+/// Adopts a roster with other owners or rules, and the same servers, even while serving. Links stay up.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn veilfit_node_set_roster(
     node: *const veilfit_node,
@@ -177,7 +192,7 @@ pub unsafe extern "C" fn veilfit_node_set_roster(
 }
 
 /// The task that serves every job, for as long as the host drives it. It never ends: a job that fails shows
-/// as a fault, and the node goes on to the next.
+/// as a fault, and the node goes on to the next. At a lead, each job begins with a `VEILFIT_EVENT_JOB`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn veilfit_node_serve(
     node: *const veilfit_node,

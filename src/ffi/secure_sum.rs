@@ -92,7 +92,7 @@ pub unsafe extern "C" fn veilfit_federation_key(
 }
 
 /// The saved form, the same for equal federations. It is not signed, so it must reach each party by a trusted
-/// route, or be checked there against identities that did.
+/// route, or be checked there against identities that did, with `veilfit_public_identity_equals`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn veilfit_federation_save(
     federation: *const veilfit_federation,

@@ -3,13 +3,15 @@
 //! Any `Task<T>` converts to a task handle, which holds its result as `dyn Any`. The file that knows `T`
 //! exports the call that takes it out.
 
-use std::any::Any;
+use std::any::{Any, TypeId};
+use std::convert::Infallible;
 use std::ptr::null;
+use std::sync::mpsc::{Receiver, Sender, channel};
 
 use super::buffers::Strings;
 use super::handle::Slot;
 use super::prelude::*;
-use crate::base::{Result, ensure, error};
+use crate::base::{Error, Result, ensure, error};
 use crate::{Event, Task};
 
 /// The longest message that a task sends or accepts.
@@ -50,7 +52,7 @@ pub enum veilfit_event_kind {
 pub struct veilfit_event {
     /// Which of the fields below matter.
     pub kind: veilfit_event_kind,
-    /// The recipient's name on the roster.
+    /// The recipient's name on the roster. From a local network, the name of the server that has the event.
     pub peer: *const c_char,
     /// The message, or the job's description.
     pub bytes: *const u8,
@@ -72,74 +74,130 @@ impl veilfit_event {
     }
 }
 
+/// The result of any task.
+pub type AnyResult = Box<dyn Any + Send>;
+
 pub struct AnyTask {
-    task: Task<Box<dyn Any + Send>>,
-    result: Option<Box<dyn Any + Send>>,
+    /// Empty once a local network has taken it over.
+    task: Option<Task<AnyResult>>,
+    serves: bool,
+    result: Option<Result<AnyResult>>,
+    from_network: Option<Receiver<Result<AnyResult>>>,
     lent: Lent,
 }
 
 /// What the last event points to.
 #[derive(Default)]
-struct Lent {
-    name: Strings,
+pub(super) struct Lent {
+    text: Strings,
     bytes: Vec<u8>,
     /// On the heap, so that the host's pointer is not into a task that it goes on to change.
     fault: Vec<Slot<veilfit_error>>,
 }
 
-impl<T: Any + Send> From<Task<T>> for AnyTask {
-    fn from(task: Task<T>) -> Self {
-        Self { task: task.map(|result| Box::new(result) as _), result: None, lent: Lent::default() }
-    }
-}
-
-impl AnyTask {
-    fn next_event(&mut self) -> Result<veilfit_event> {
+impl Lent {
+    /// The event as C sees it, good until the next. `done` gets the result of a task that is over.
+    pub fn lend<T>(&mut self, event: Event<T>, done: impl FnOnce(T)) -> Result<veilfit_event> {
         use veilfit_event_kind::*;
-        if self.result.is_some() {
-            return Ok(veilfit_event::of(VEILFIT_EVENT_DONE));
-        }
-        let lent = &mut self.lent;
-        *lent = Lent::default();
-        Ok(match self.task.next_event() {
+        *self = Self::default();
+        Ok(match event {
             Event::Waiting => veilfit_event::of(VEILFIT_EVENT_WAITING),
             Event::Send { peer, bytes } => {
-                (lent.name, lent.bytes) = (vec![peer].into(), bytes);
-                let (peer, bytes, len) = (lent.name.get(0), lent.bytes.as_ptr(), lent.bytes.len());
-                veilfit_event { peer, bytes, len, ..veilfit_event::of(VEILFIT_EVENT_SEND) }
+                self.text = vec![peer].into();
+                self.bytes = bytes;
+                veilfit_event {
+                    peer: self.text.get(0),
+                    bytes: self.bytes.as_ptr(),
+                    len: self.bytes.len(),
+                    ..veilfit_event::of(VEILFIT_EVENT_SEND)
+                }
             }
             Event::Progress { step, done, total } => {
-                lent.name = vec![step.to_owned()].into();
-                veilfit_event { step: lent.name.get(0), done, total, ..veilfit_event::of(VEILFIT_EVENT_PROGRESS) }
+                self.text = vec![step.to_owned()].into();
+                veilfit_event { step: self.text.get(0), done, total, ..veilfit_event::of(VEILFIT_EVENT_PROGRESS) }
             }
             Event::Fault(error) => {
-                lent.fault = vec![Slot::new(error)];
-                veilfit_event { fault: lent.fault[0].lend(), ..veilfit_event::of(VEILFIT_EVENT_FAULT) }
+                self.fault = vec![Slot::new(error)];
+                veilfit_event { fault: self.fault[0].lend(), ..veilfit_event::of(VEILFIT_EVENT_FAULT) }
             }
             Event::Job { description } => {
                 let len = description.len();
-                lent.name = vec![description].into();
-                veilfit_event { bytes: lent.name.get(0).cast(), len, ..veilfit_event::of(VEILFIT_EVENT_JOB) }
+                self.text = vec![description].into();
+                veilfit_event { bytes: self.text.get(0).cast(), len, ..veilfit_event::of(VEILFIT_EVENT_JOB) }
             }
             Event::Done(result) => {
-                self.result = Some(result);
+                done(result);
                 veilfit_event::of(VEILFIT_EVENT_DONE)
             }
             Event::Failed(error) => return Err(error),
         })
     }
+}
 
-    /// The result, if the task is done and made a `T`.
-    pub fn peek<T: Any>(&self) -> Result<&T> {
-        ensure!(self.result.is_some(), InvalidArgument, "the task is not done, or its result has been taken");
-        let result = self.result.as_ref().and_then(|result| result.downcast_ref());
-        result.ok_or_else(|| error!(InvalidArgument, "the task's result is of another type"))
+impl<T: Any + Send> From<Task<T>> for AnyTask {
+    fn from(task: Task<T>) -> Self {
+        Self {
+            task: Some(task.map(|result| Box::new(result) as _)),
+            serves: TypeId::of::<T>() == TypeId::of::<Infallible>(),
+            result: None,
+            from_network: None,
+            lent: Lent::default(),
+        }
+    }
+}
+
+fn taken_over() -> Error {
+    error!(InvalidArgument, "a local network has taken the task over")
+}
+
+impl AnyTask {
+    fn running(&mut self) -> Result<&mut Task<AnyResult>> {
+        self.task.as_mut().ok_or_else(taken_over)
+    }
+
+    fn next_event(&mut self) -> Result<veilfit_event> {
+        let task = self.task.as_mut().ok_or_else(taken_over)?;
+        if self.result.is_some() {
+            return Ok(veilfit_event::of(veilfit_event_kind::VEILFIT_EVENT_DONE));
+        }
+        self.lent.lend(task.next_event(), |result| self.result = Some(Ok(result)))
+    }
+
+    /// Gives a serving task to a local network.
+    pub(super) fn hand_over_server(&mut self) -> Result<Task<Infallible>> {
+        ensure!(self.serves, InvalidArgument, "a task that has a result cannot be a server");
+        let task = self.task.take().ok_or_else(taken_over)?;
+        Ok(task.map(|_| unreachable!("a serving task has no result")))
+    }
+
+    /// Gives any other task to a local network, with the way to send its outcome back.
+    pub(super) fn hand_over(&mut self) -> Result<(Task<AnyResult>, Sender<Result<AnyResult>>)> {
+        ensure!(!self.serves, InvalidArgument, "a serving task never ends, so it must be added as a server");
+        ensure!(self.result.is_none(), InvalidArgument, "the task is over");
+        let task = self.task.take().ok_or_else(taken_over)?;
+        let (sender, receiver) = channel();
+        self.from_network = Some(receiver);
+        Ok((task, sender))
+    }
+
+    /// The result, if the task is done and made a `T`. If it failed on a local network, why.
+    fn peek<T: Any>(&mut self) -> Result<&T> {
+        if let Some(outcome) = self.from_network.as_ref().and_then(|network| network.try_recv().ok()) {
+            self.result = Some(outcome);
+        }
+        match &self.result {
+            None => Err(error!(InvalidArgument, "the task is not done, or its result has been taken")),
+            Some(Err(failure)) => Err(failure.clone()),
+            Some(Ok(result)) => {
+                result.downcast_ref().ok_or_else(|| error!(InvalidArgument, "the task's result is of another type"))
+            }
+        }
     }
 
     /// Moves the result out. After an error it is still there.
     pub fn take<T: Any>(&mut self) -> Result<T> {
         self.peek::<T>()?;
-        Ok(*self.result.take().and_then(|result| result.downcast().ok()).expect("it was just seen"))
+        Ok(*self.result.take().and_then(|result| result.ok()?.downcast().ok()).expect("it was just seen"))
     }
 
     /// A vector for `fill`. With a wrong `count`, that refuses a copy and the result stays.
@@ -173,7 +231,7 @@ pub unsafe extern "C" fn veilfit_task_receive(
     bytes: *const u8,
     len: usize,
 ) -> *mut veilfit_error {
-    guard(|| change!(task).task.receive(text!(peer), slice!(bytes, len)))
+    guard(|| change!(task).running()?.receive(text!(peer), slice!(bytes, len)))
 }
 
 /// Says that `peer` cannot be reached. The task goes on without it if it can.
@@ -182,14 +240,14 @@ pub unsafe extern "C" fn veilfit_task_receive(
 /// this only after `VEILFIT_EVENT_WAITING`, not when a send fails.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn veilfit_task_peer_gone(task: *mut veilfit_task, peer: *const c_char) -> *mut veilfit_error {
-    guard(|| change!(task).task.peer_gone(text!(peer)))
+    guard(|| change!(task).running()?.peer_gone(text!(peer)))
 }
 
 /// Refuses the job of the `VEILFIT_EVENT_JOB` that has just come, before the next `veilfit_task_next_event`. The party
-/// that asked for it is told the reason, which is 1 to 1024 bytes long.
+/// that asked for it is told the reason, which is 1 to 1024 bytes without control characters.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn veilfit_task_refuse(task: *mut veilfit_task, reason: *const c_char) -> *mut veilfit_error {
-    guard(|| change!(task).task.refuse(text!(reason)))
+    guard(|| change!(task).running()?.refuse(text!(reason)))
 }
 
 /// Takes the result of a task that makes a message. Like every `veilfit_task_take_*`, it succeeds once, after

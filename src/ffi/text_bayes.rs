@@ -6,7 +6,7 @@ use super::prelude::*;
 use super::protocols::{veilfit_owner, veilfit_store};
 use super::roster::veilfit_roster;
 use super::text_features::{veilfit_documents, veilfit_text_features};
-use crate::{TextCorpus, TextModel, TextSchema};
+use crate::{TextCorpus, TextModel, TextSchema, UploadId};
 
 /// The public classes, features and bounds of a text classifier.
 ///
@@ -15,7 +15,7 @@ use crate::{TextCorpus, TextModel, TextSchema};
 pub struct veilfit_text_schema;
 handle!(veilfit_text_schema: TextSchema);
 
-/// The store's encrypted sum of uploads. A change that fails leaves it as it was.
+/// The store's encrypted uploads, which training sums. A change that fails leaves it as it was.
 ///
 /// Owned: free it with `veilfit_text_corpus_free`.
 /// Threads: any number may read it at once; a call that changes it must have it alone.
@@ -153,8 +153,8 @@ pub unsafe extern "C" fn veilfit_text_corpus_clone(
     give(out, || Ok(read!(corpus).clone()))
 }
 
-/// Adds an upload, if an owner on `roster` signed it for this key and schema under an id not used before.
-/// `name` may be NULL. It gets two strings: the owner and the id.
+/// Adds an upload, if an owner on `roster` signed it for this key and schema under an id not used before, and the
+/// roster's rules allow it. `name` may be NULL. It gets two strings: the owner and the id.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn veilfit_text_corpus_add(
     corpus: *mut veilfit_text_corpus,
@@ -178,8 +178,35 @@ pub unsafe extern "C" fn veilfit_text_corpus_withdraw(
     guard(|| change!(corpus).withdraw(slice!(upload, len)).map(|withdrawn| offer_name(name, withdrawn)))
 }
 
-/// Adds the uploads of a corpus that was summed elsewhere, with its record of used ids. An id that both have
-/// used is refused. Signatures are not checked again, so `other` must come by a trusted route.
+/// As `veilfit_text_corpus_withdraw`, by owner and id. An upload that was summed in format 1 needs its bytes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn veilfit_text_corpus_withdraw_id(
+    corpus: *mut veilfit_text_corpus,
+    owner: *const c_char,
+    id: *const c_char,
+) -> *mut veilfit_error {
+    guard(|| change!(corpus).withdraw_id(&UploadId { owner: text!(owner).into(), id: text!(id).into() }))
+}
+
+/// Drops the upload that an owner on `roster` names in what `veilfit_owner_withdrawal` made. Its id counts as used
+/// even if the upload has not come yet. `name` may be NULL. It gets two strings: the owner and the id.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn veilfit_text_corpus_apply_withdrawal(
+    corpus: *mut veilfit_text_corpus,
+    roster: *const veilfit_roster,
+    withdrawal: *const u8,
+    len: usize,
+    name: *mut *mut veilfit_strings,
+) -> *mut veilfit_error {
+    guard(|| {
+        let upload = change!(corpus).apply_withdrawal(read!(roster), slice!(withdrawal, len))?;
+        offer_name(name, upload);
+        Ok(())
+    })
+}
+
+/// Adds the uploads of a corpus that was gathered elsewhere, with its record of used ids. An id that both have
+/// used is refused.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn veilfit_text_corpus_merge(
     corpus: *mut veilfit_text_corpus,
@@ -201,7 +228,7 @@ pub unsafe extern "C" fn veilfit_text_corpus_key(
     give(out, || Ok(read!(corpus).key().clone()))
 }
 
-/// Two strings for each upload in the sum, its owner and its id, ordered by owner and id.
+/// Two strings for each upload, its owner and its id, ordered by owner and id.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn veilfit_text_corpus_uploads(
     corpus: *const veilfit_text_corpus,
@@ -245,7 +272,7 @@ pub unsafe extern "C" fn veilfit_text_corpus_free(corpus: *mut veilfit_text_corp
     free(corpus)
 }
 
-/// Trains on the uploads that the corpus has now. The corpus may change while the task runs.
+/// Trains on the uploads that the corpus has now, but for those of revoked owners. It may change while the task runs.
 /// Result: `veilfit_task_take_text_model`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn veilfit_store_train_text(

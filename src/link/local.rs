@@ -108,6 +108,28 @@ struct Letter {
     flights: u64,
 }
 
+/// The tasks that a [`LocalNetwork`] drives to their ends together.
+pub(crate) struct Run<T> {
+    /// Each with its place in `results`, and its roster name.
+    running: Vec<(usize, String, Task<T>)>,
+    pub results: Vec<Result<T>>,
+    ended: Vec<String>,
+    /// The names that the tasks have been told are gone.
+    told: BTreeSet<String>,
+}
+
+impl<T> Default for Run<T> {
+    fn default() -> Self {
+        Self { running: Vec::new(), results: Vec::new(), ended: Vec::new(), told: BTreeSet::new() }
+    }
+}
+
+impl<T> Run<T> {
+    pub fn has(&self, name: &str) -> bool {
+        self.running.iter().any(|(_, running, _)| running == name)
+    }
+}
+
 /// How a task's turn ends.
 enum Turn<T> {
     Idle,
@@ -156,42 +178,67 @@ impl LocalNetwork {
         tasks: impl IntoIterator<Item = (&'n str, Task<T>)>,
         mut observer: impl FnMut(Observed),
     ) -> Result<Vec<Result<T>>> {
-        let (mut running, mut names) = (Vec::from_iter(tasks.into_iter().enumerate()), BTreeSet::new());
-        for &(_, (name, _)) in &running {
-            let free = !self.servers.contains_key(name) && names.insert(name);
-            ensure!(free, Busy, "{name} already has a task on this network");
+        let mut run = Run::default();
+        for (name, task) in tasks {
+            self.enter(&mut run, name, || Ok(task))?;
         }
-        for name in names {
-            self.removed.remove(name);
-            self.mailboxes.entry(name.to_owned()).or_default();
-        }
+        while self.round(&mut run, &mut observer) {}
+        Ok(run.results)
+    }
+
+    /// Adds a task to a run. It asks for the task only once it knows that the name is free.
+    pub(crate) fn enter<T>(
+        &mut self,
+        run: &mut Run<T>,
+        name: &str,
+        task: impl FnOnce() -> Result<Task<T>>,
+    ) -> Result<()> {
+        let is_free = !self.servers.contains_key(name) && !run.has(name);
+        ensure!(is_free, Busy, "{name} already has a task on this network");
+        run.running.push((run.results.len(), name.to_owned(), task()?));
+        run.results.push(Err(error!(Link, "every server is waiting for a message that will not come")));
+        run.ended.retain(|ended| ended != name);
+        run.told.remove(name);
+        self.removed.remove(name);
+        self.mailboxes.entry(name.to_owned()).or_default();
         self.mailboxes.values_mut().for_each(|mailbox| mailbox.flights = self.traffic.flights);
-        let stuck = || Err(error!(Link, "every server is waiting for a message that will not come"));
-        let (mut results, mut ended, mut told) =
-            (Vec::from_iter(running.iter().map(|_| stuck())), Vec::new(), BTreeSet::new());
-        while !running.is_empty() {
-            let mut acted = false;
-            running.retain_mut(|(place, (name, task))| {
-                let turn = self.turn(name, task, &mut observer);
-                acted |= !matches!(turn, Turn::Idle);
-                results[*place] = match turn {
-                    Turn::Idle | Turn::Acted => return true,
-                    Turn::Crashed => Err(error!(PeerGone, "{name} has crashed").by(name)),
-                    Turn::Over(result) => result,
-                };
-                ended.push(name.to_string());
-                false
-            });
-            if self.serve(&mut observer) || acted {
-                continue;
-            }
-            let Some(gone) = self.removed.iter().chain(&ended).find(|&gone| told.insert(gone.clone())) else { break };
-            // A name that is not on a task's roster is no concern of that task.
-            running.iter_mut().for_each(|(_, (_, task))| _ = task.peer_gone(gone));
-            self.servers.values_mut().for_each(|server| _ = server.peer_gone(gone));
+        Ok(())
+    }
+
+    /// Gives each task and each server a turn. Returns false once the run is over and the servers rest.
+    pub(crate) fn round<T>(&mut self, run: &mut Run<T>, observer: &mut impl FnMut(Observed)) -> bool {
+        let Run { running, results, ended, told } = run;
+        let mut acted = false;
+        running.retain_mut(|(place, name, task)| {
+            let turn = self.turn(name, task, observer);
+            acted |= !matches!(turn, Turn::Idle);
+            results[*place] = match turn {
+                Turn::Idle | Turn::Acted => return true,
+                Turn::Crashed => Err(error!(PeerGone, "{name} has crashed").by(name)),
+                Turn::Over(result) => result,
+            };
+            ended.push(name.clone());
+            false
+        });
+        acted |= self.serve(observer);
+        if acted || running.is_empty() {
+            return acted;
         }
-        while self.serve(&mut observer) {}
-        Ok(results)
+        match self.removed.iter().chain(&*ended).find(|&gone| told.insert(gone.clone())) {
+            Some(gone) => {
+                // A name that is not on a task's roster is no concern of that task.
+                running.iter_mut().for_each(|(_, _, task)| _ = task.peer_gone(gone));
+                self.servers.values_mut().for_each(|server| _ = server.peer_gone(gone));
+            }
+            None => running.clear(),
+        }
+        true
+    }
+
+    /// Refuses the job that the server `name` was asked for in the last round.
+    pub(crate) fn refuse(&mut self, name: &str, reason: &str) -> Result<()> {
+        let server = self.servers.get_mut(name);
+        server.ok_or_else(|| error!(InvalidArgument, "{name} no longer serves on this network"))?.refuse(reason)
     }
 
     /// Gives each serving task a turn. Returns whether any did something.
@@ -212,6 +259,7 @@ impl LocalNetwork {
     }
 
     /// Runs a task until it waits with an empty mailbox. It gets a message only when it waits for one.
+    /// A job's event ends the turn too, so that the job can still be refused between two rounds.
     fn turn<T>(&mut self, at: &str, task: &mut Task<T>, observer: &mut impl FnMut(Observed)) -> Turn<T> {
         let mut turn = Turn::Idle;
         loop {
@@ -229,7 +277,10 @@ impl LocalNetwork {
                 Event::Job { description } => {
                     let mut refusal = None;
                     observer(Observed::Job { at, description: &description, refusal: &mut refusal });
-                    refusal.map_or(Ok(()), |reason| task.refuse(&reason))
+                    match refusal {
+                        Some(reason) => task.refuse(&reason),
+                        None => return Turn::Acted,
+                    }
                 }
                 Event::Send { peer, .. } if !self.mailboxes.contains_key(&peer) => task.peer_gone(&peer),
                 Event::Send { peer, mut bytes } => {

@@ -31,6 +31,7 @@ pub(crate) use endpoint::Endpoint;
 #[cfg(fuzzing)]
 pub use fuzzing::{BEFORE_SEALING, Unsealed};
 pub use identity::{Identity, PublicIdentity};
+pub(crate) use local::Run;
 pub use local::{Fate, LocalNetwork, Observed, Traffic};
 pub(crate) use net::Net;
 pub(crate) use roster::{MAX_SERVERS, expect_party_name, expect_roster_name};
