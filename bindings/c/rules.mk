@@ -1,6 +1,6 @@
 # The C examples and tests. Each examples/c/*.c is a program; the files in tests/c make up one.
 
-EXAMPLE_COMMON := $(wildcard examples/c/common/*)
+EXAMPLE_COMMON := examples/c/common/host.h
 C_EXAMPLES := $(patsubst examples/c/%.c,build/bin/%,$(wildcard examples/c/*.c))
 C_TEST_OBJECTS := $(patsubst tests/c/%.c,build/tests/c/%.o,$(wildcard tests/c/*.c))
 
@@ -8,7 +8,7 @@ C_TEST_OBJECTS := $(patsubst tests/c/%.c,build/tests/c/%.o,$(wildcard tests/c/*.
 TESTS += $(call needs,C,$(firstword $(CC)),test-c)
 
 $(C_EXAMPLES): build/bin/%: examples/c/%.c $(EXAMPLE_COMMON) include/veilfit.h | build/lib/libveilfit.so
-	$(COMPILE_C) -o $@ $< $(filter %.c,$(EXAMPLE_COMMON)) $(LINK)
+	$(COMPILE_C) -o $@ $< $(LINK)
 
 demo: build/bin/text_bayes
 	@$<
@@ -22,7 +22,7 @@ build/tests/misuse.c: tests/c/misuse.awk include/veilfit.h
 	awk -f $^ >$@
 
 # -rdynamic lets the library find the tests' own getrandom.
-build/bin/c-tests: $(C_TEST_OBJECTS) build/tests/misuse.c $(filter %.c,$(EXAMPLE_COMMON)) | build/lib/libveilfit.so
+build/bin/c-tests: $(C_TEST_OBJECTS) build/tests/misuse.c | build/lib/libveilfit.so
 	$(COMPILE_C) -Itests/c -rdynamic -o $@ $^ $(LINK)
 
 build/bin/c-docs: docs/c-api.md tests/c/snippets.awk include/veilfit.h | build/lib/libveilfit.so

@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include "host.h"
-#include "network.h"
 
 constexpr int CLINICS = 5;
 constexpr int COLUMNS = 3;
@@ -91,24 +90,25 @@ int main() {
     }
 
     /* Each party starts one task. A clinic's only peer is the server. */
-    network *net = network_new(nullptr);
+    veilfit_local_network *network;
     veilfit_task *serving, *tasks[CLINICS];
     veilfit_aggregator *server;
+    check(veilfit_local_network_new(&network));
     check(veilfit_aggregator_new(server_identity, federation, &server));
     check(veilfit_aggregator_train_bayes(server, schema, &serving));
-    network_add(net, "server", serving);
+    check(veilfit_local_network_start(network, "server", serving));
     for (int i = 0; i < CLINICS; i++) {
         veilfit_organisation *clinic;
         veilfit_bayes_tally *tally = count_patients(i, schema);
         printf("%-7s tallies %d patients\n", NAMES[i], PATIENTS[i]);
         check(veilfit_organisation_new(identities[i], keys[i], federation, &clinic));
         check(veilfit_organisation_train_bayes(clinic, tally, &tasks[i]));
-        network_add(net, NAMES[i], tasks[i]);
+        check(veilfit_local_network_start(network, NAMES[i], tasks[i]));
         veilfit_organisation_free(clinic);
         veilfit_bayes_tally_free(tally);
     }
     printf("server  relays the encrypted seeds and adds the masked tallies\n");
-    check(network_run(net));
+    check(veilfit_local_network_run(network));
 
     veilfit_bayes_model *model;
     check(veilfit_task_take_bayes_model(tasks[2], &model));
@@ -116,7 +116,7 @@ int main() {
     bool right = diagnose(model, schema);
 
     veilfit_bayes_model_free(model);
-    network_free(net);
+    veilfit_local_network_free(network);
     for (int i = 0; i < CLINICS; i++) {
         veilfit_task_free(tasks[i]);
         veilfit_secret_key_free(keys[i]);

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "host.h"
-#include "network.h"
 
 constexpr int SHOPS = 3;
 constexpr int ANALYST = 3;
@@ -56,10 +55,17 @@ static veilfit_identity *enrol(int party, const veilfit_public_key *key, veilfit
     return identity;
 }
 
-static void show_levels(const char *at, const veilfit_event *event) {
-    bool starts = event->kind == VEILFIT_EVENT_PROGRESS && event->done == 0;
-    if (starts && strcmp(at, "lead") == 0)
-        printf("lead     learns that %s has %llu candidates\n", event->step, (unsigned long long)event->total);
+/* Runs a task of the store's, and prints what the lead learns on the way. */
+static void run(veilfit_local_network *network, veilfit_task *task) {
+    veilfit_event event;
+    check(veilfit_local_network_start(network, "store", task));
+    do {
+        check(veilfit_local_network_next_event(network, &event));
+        /* A host that objects would call veilfit_local_network_refuse here. */
+        if (event.kind == VEILFIT_EVENT_JOB) printf("lead     is asked for %s\n", (const char *)event.bytes);
+        if (event.kind == VEILFIT_EVENT_PROGRESS && event.done == 0 && strcmp(event.peer, "lead") == 0)
+            printf("lead     learns that %s has %llu candidates\n", event.step, (unsigned long long)event.total);
+    } while (event.kind != VEILFIT_EVENT_DONE);
 }
 
 static void print_items(const veilfit_supports *supports, size_t itemset) {
@@ -124,29 +130,28 @@ int main() {
         veilfit_baskets_free(baskets);
     }
 
-    network *net = network_new(show_levels);
+    veilfit_local_network *network;
     veilfit_store *store;
     veilfit_node *lead;
     veilfit_task *serving, *mining, *delivering;
     check(veilfit_store_new(identities[STORE], shares[0], roster, &store));
     check(veilfit_node_new(identities[LEAD], shares[1], roster, &lead));
     check(veilfit_node_serve(lead, &serving));
-    network_add(net, "lead", serving);
+    check(veilfit_local_network_new(&network));
+    check(veilfit_local_network_add_server(network, "lead", serving));
 
     /* Itemsets of any size that are in a tenth of all baskets. */
     veilfit_frequent_itemsets *found;
     size_t frequent;
     check(veilfit_store_mine_itemsets(store, collection, 0, 0.1, 0, VEILFIT_DEFAULT_MAX_CANDIDATES, &mining));
-    network_add(net, "store", mining);
-    check(network_run(net));
+    run(network, mining);
     check(veilfit_task_take_frequent_itemsets(mining, &found));
     check(veilfit_frequent_itemsets_len(found, &frequent));
     printf("store    learns which %zu itemsets are frequent\n", frequent);
 
     veilfit_bytes *delivery;
     check(veilfit_store_deliver_supports(store, found, "analyst", "week 1", &delivering));
-    network_add(net, "store", delivering);
-    check(network_run(net));
+    run(network, delivering);
     check(veilfit_task_take_bytes(delivering, &delivery));
 
     veilfit_owner *analyst;
@@ -156,7 +161,7 @@ int main() {
     printf("analyst  opens their supports, and derives the rules that hold three times in four\n");
     size_t rules = print_rules(supports, 0.75);
 
-    network_free(net);
+    veilfit_local_network_free(network);
     veilfit_supports_free(supports);
     veilfit_owner_free(analyst);
     veilfit_bytes_free(delivery);

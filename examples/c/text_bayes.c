@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "host.h"
-#include "network.h"
 
 constexpr int SERVERS = 3;
 constexpr int OWNERS = 3;
@@ -86,7 +85,7 @@ int main() {
     printf("veilfit %s, %s kernel. The sample corpus is written for this project and model-labelled.\n\n",
            veilfit_version(), veilfit_kernel_name());
 
-    /* The key, the roster and the schema are public. */
+    /* The key, the roster and the schema are public. The roster has the default rules. */
     veilfit_key_share *shares[SERVERS];
     veilfit_public_key *key = deal(shares);
     veilfit_roster *roster;
@@ -101,20 +100,22 @@ int main() {
     check(veilfit_text_schema_new(CLASSES, 3, features, /* uploads */ 10, /* count in each */ 1000, &schema));
 
     /* Each server starts from its own identity and share. */
-    network *net = network_new(nullptr);
+    veilfit_local_network *network;
     veilfit_store *store;
-    veilfit_task *serving[SERVERS] = {};
+    check(veilfit_local_network_new(&network));
     check(veilfit_store_new(identities[0], shares[0], roster, &store));
     for (int i = 1; i < SERVERS; i++) {
         veilfit_node *node;
+        veilfit_task *serving;
         check(veilfit_node_new(identities[i], shares[i], roster, &node));
-        check(veilfit_node_serve(node, &serving[i]));
+        check(veilfit_node_serve(node, &serving));
+        check(veilfit_local_network_add_server(network, SERVER_NAMES[i], serving));
+        veilfit_task_free(serving);
         veilfit_node_free(node);
-        network_add(net, SERVER_NAMES[i], serving[i]);
         printf("%-7s serves with share %d\n", SERVER_NAMES[i], i + 1);
     }
 
-    /* Owners upload and go offline. The store adds the uploads alone. */
+    /* Owners upload and go offline. The store takes the uploads alone. */
     static rows file;
     veilfit_text_corpus *corpus;
     check(veilfit_text_corpus_new(key, schema, &corpus));
@@ -134,8 +135,8 @@ int main() {
     veilfit_task *task;
     veilfit_text_model *model;
     check(veilfit_store_train_text(store, corpus, &task));
-    network_add(net, "store", task);
-    check(network_run(net));
+    check(veilfit_local_network_start(network, "store", task));
+    check(veilfit_local_network_run(network));
     check(veilfit_task_take_text_model(task, &model));
     veilfit_task_free(task);
 
@@ -146,8 +147,8 @@ int main() {
 
     printf("store   classifies them with the lead and the node, under the asker's key\n");
     check(veilfit_store_classify_text(store, model, BYTES(query), &task));
-    network_add(net, "store", task);
-    check(network_run(net));
+    check(veilfit_local_network_start(network, "store", task));
+    check(veilfit_local_network_run(network));
     check(veilfit_task_take_bytes(task, &answer));
     veilfit_task_free(task);
 
@@ -163,7 +164,7 @@ int main() {
     }
     printf("\n%zu of %zu are the labels in the asker's file.\n", right, file.count);
 
-    network_free(net);
+    veilfit_local_network_free(network);
     veilfit_strings_free(classes);
     veilfit_bytes_free(answer);
     veilfit_bytes_free(query);
@@ -177,7 +178,6 @@ int main() {
     veilfit_public_key_free(key);
     for (int i = 0; i < OWNERS; i++) veilfit_owner_free(owners[i]);
     for (int i = 0; i < SERVERS; i++) {
-        veilfit_task_free(serving[i]);
         veilfit_identity_free(identities[i]);
         veilfit_key_share_free(shares[i]);
     }

@@ -104,6 +104,7 @@ TEST(saved_forms_load_whole_or_not_at_all) {
     LOADS_WHOLE_OR_NOT_AT_ALL(identity, new_identity(), );
     LOADS_WHOLE_OR_NOT_AT_ALL(public_identity, NEW(public_identity, identity_public, new_identity()), );
     LOADS_WHOLE_OR_NOT_AT_ALL(roster, enrol().roster, );
+    LOADS_WHOLE_OR_NOT_AT_ALL(journal, NEW(journal, journal_new, key), key, );
     LOADS_WHOLE_OR_NOT_AT_ALL(text_schema, schema, );
     LOADS_WHOLE_OR_NOT_AT_ALL(text_corpus, NEW(text_corpus, text_corpus_new, key, schema), key, );
 }

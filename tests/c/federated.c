@@ -25,8 +25,8 @@ static parties federate(void) {
     }
     federation = RELOADED(federation, federation);
     CHECK(are_texts(NEW(strings, federation_names, federation), TEXTS("hub", "ann", "bo", "cy")));
-    CHECK(same_bytes(NEW(bytes, public_identity_save, NEW(public_identity, federation_identity, federation, "hub")),
-                     NEW(bytes, public_identity_save, NEW(public_identity, identity_public, hub))));
+    CHECK(GET(bool, public_identity_equals, NEW(public_identity, federation_identity, federation, "hub"),
+              NEW(public_identity, identity_public, hub)));
     CHECK(same_bytes(NEW(bytes, public_key_save, NEW(public_key, federation_key, federation, "bo")),
                      NEW(bytes, public_key_save, NEW(public_key, secret_key_public_key, keys[1]))));
     for (int i = 0; i < MEMBERS; i++) {
@@ -39,11 +39,9 @@ static parties federate(void) {
 
 /* The organisations' tasks, then the server's. */
 static veilfit_error *run_all(veilfit_task *tasks[MEMBERS + 1]) {
-    network *net = network_new(NULL);
-    for (int i = 0; i <= MEMBERS; i++) network_add(net, NAMES[i], tasks[i]);
-    veilfit_error *error = network_run(net);
-    network_free(net);
-    return error;
+    veilfit_local_network *net = new_network();
+    for (int i = 0; i <= MEMBERS; i++) OK(veilfit_local_network_start(net, NAMES[i], tasks[i]));
+    return veilfit_local_network_run(net);
 }
 
 SLOW_TEST(a_secure_sum_reaches_everyone_unless_one_drops_out) {

@@ -10,7 +10,7 @@ static veilfit_basket_collection *collected(const deployment *all) {
     OK(veilfit_baskets_add(anns, TEXTS("tea", "茶", "jam")));
     OK(veilfit_baskets_add(anns, NULL, 0));
     OK(veilfit_baskets_add(bos, TEXTS("tea")));
-    CHECK(veilfit_error_index(REFUSED(INVALID_ARGUMENT, "schema", veilfit_baskets_add(bos, TEXTS("jam", "Tea")))) == 1);
+    CHECK(veilfit_error_index(REFUSED(INVALID_ARGUMENT, "schema", veilfit_baskets_add(bos, TEXTS("jam", "ale")))) == 1);
 
     veilfit_basket_collection *collection = NEW(basket_collection, basket_collection_new, public_key(), schema);
     veilfit_bytes *upload = NEW(bytes, owner_basket_upload, all->owners[0], "may", anns);
@@ -82,4 +82,8 @@ TEST(an_owner_fetches_and_withdraws_its_baskets) {
     CHECK(are_texts(NEW(strings, basket_collection_uploads, collection), TEXTS("bo", "may")));
     CHECK(GET(size_t, basket_collection_baskets, collection) == 1);
     CHECK(GET(size_t, basket_collection_baskets, before) == 4);
+
+    veilfit_bytes *withdrawal = NEW(bytes, owner_withdrawal, all.owners[1], "may");
+    veilfit_strings *name = NEW(strings, basket_collection_apply_withdrawal, before, all.roster, BYTES(withdrawal));
+    CHECK(are_texts(name, TEXTS("bo", "may")) && GET(size_t, basket_collection_baskets, before) == 3);
 }

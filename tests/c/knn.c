@@ -15,14 +15,35 @@ static veilfit_rows *training_rows(void) {
     return rows;
 }
 
-static network *pair(veilfit_task *serving, veilfit_task *asking) {
-    network *net = keep(network_new(NULL), (void (*)(void))network_free);
-    network_add(net, "model owner", serving);
-    network_add(net, "client", asking);
-    return net;
+/* Runs a task by hand until it waits or is done, passing what it sends to the other. Refuses jobs if given a reason. */
+static veilfit_error *take_turn(veilfit_task *task, const char *name, veilfit_task *other, const char *reason,
+                                bool *done) {
+    veilfit_event event;
+    do {
+        veilfit_error *error = veilfit_task_next_event(task, &event);
+        if (error) return error;
+        if (event.kind == VEILFIT_EVENT_SEND) OK(veilfit_task_receive(other, name, event.bytes, event.len));
+        if (event.kind == VEILFIT_EVENT_JOB) {
+            CHECK(strlen((const char *)event.bytes) == event.len && strstr((const char *)event.bytes, "\"rows\":2"));
+            if (reason) OK(veilfit_task_refuse(task, reason));
+        }
+    } while (event.kind != VEILFIT_EVENT_WAITING && event.kind != VEILFIT_EVENT_DONE);
+    *done = event.kind == VEILFIT_EVENT_DONE;
+    return NULL;
 }
 
-TEST(a_knn_client_gets_its_labels_from_a_saved_model) {
+/* The message loop of both hosts. */
+static veilfit_error *converse(veilfit_task *serving, veilfit_task *asking, const char *reason) {
+    for (int turn = 0; turn < 10000; turn++) {
+        bool done;
+        veilfit_error *error = take_turn(asking, "client", serving, NULL, &done);
+        if (error || done) return error;
+        OK(take_turn(serving, "model owner", asking, reason, &done));
+    }
+    fail(__FILE__, __LINE__, "the client's task", "never ends");
+}
+
+TEST(a_knn_client_is_refused_and_then_gets_its_labels_from_a_saved_model) {
     veilfit_identity *owner = new_identity(), *asker = new_identity();
     veilfit_bytes *saved = NEW(bytes, knn_model_save, NEW(knn_model, knn_model_new, training_rows(), 3), owner);
     veilfit_knn_model *model = NEW(knn_model, knn_model_load, owner, BYTES(saved)), *out;
@@ -34,8 +55,11 @@ TEST(a_knn_client_gets_its_labels_from_a_saved_model) {
     veilfit_rows *queries = no_rows();
     OK(veilfit_rows_add_text(queries, TEXTS("1.6", "1.8"), NULL, 0));
     veilfit_task *serving = NEW(task, knn_model_serve, model, owner, NEW(public_identity, identity_public, asker));
+    REFUSED(INVALID_ARGUMENT, "only after its event", veilfit_task_refuse(serving, "too early"));
+    REFUSED(REFUSED, "closed", converse(serving, NEW(task, knn_client_classify, client, queries), "closed"));
     veilfit_task *asking = NEW(task, knn_client_classify, client, queries);
-    OK(network_run(pair(serving, asking)));
+    OK(converse(serving, asking, NULL));
+    CHECK(GET(veilfit_event, task_next_event, asking).kind == VEILFIT_EVENT_DONE);
 
     size_t labels[2];
     REFUSED(INVALID_ARGUMENT, "the result has 2", veilfit_task_take_knn_labels(asking, labels, 1));
@@ -58,5 +82,5 @@ TEST(knn_refuses_a_large_k_and_a_client_that_was_not_let_in) {
     veilfit_task *serving =
         NEW(task, knn_model_serve, model, owner, NEW(public_identity, identity_public, new_identity()));
     REFUSED(LINK, "identities or schemas differ",
-            network_run(pair(serving, NEW(task, knn_client_classify, stranger, training_rows()))));
+            converse(serving, NEW(task, knn_client_classify, stranger, training_rows()), NULL));
 }

@@ -41,6 +41,10 @@ TEST(a_logistic_collection_is_saved_and_its_uploads_withdrawn) {
     veilfit_table_schema *kept = NEW(table_schema, logistic_collection_schema, second);
     CHECK(are_texts(NEW(strings, table_schema_labels, kept), TEXTS("ill", "well")));
 
+    veilfit_bytes *withdrawal = NEW(bytes, owner_withdrawal, all.owners[1], "1");
+    OK(veilfit_logistic_collection_apply_withdrawal(second, all.roster, BYTES(withdrawal), NULL));
+    CHECK(GET(size_t, logistic_collection_rows, second) == 0);
+
     const char one[] = "{\"labels\": [\"ill\"], \"columns\": [{\"name\": \"age\", \"min\": 0, \"max\": 120}]}";
     veilfit_table_schema *one_label = NEW(table_schema, table_schema_from_json, one, strlen(one));
     REFUSED(INVALID_ARGUMENT, "two labels", veilfit_logistic_collection_new(public_key(), one_label, &out));

@@ -24,7 +24,7 @@ TEST(a_failing_generator_is_an_error) {
     deployment all = deploy();
     veilfit_plaintexts *values = plain(0, 9, INTS(0));
     veilfit_ciphertexts *x = encrypted(0, 9, INTS(1)), *sum = NEW(ciphertexts, ciphertexts_add, x, x);
-    network_add(all.net, "store", NEW(task, store_multiply, all.store, x, x));
+    OK(veilfit_local_network_start(all.net, "store", NEW(task, store_multiply, all.store, x, x)));
     void *out[2] = {NULL};
     on_getrandom = out_of_order;
     veilfit_error *errors[] = {veilfit_public_key_encrypt(public_key(), values, (void *)out),
@@ -33,15 +33,15 @@ TEST(a_failing_generator_is_an_error) {
                                veilfit_secret_key_split(secret_key(), 2, 2, (void *)out),
                                veilfit_owner_secret_key_generate(public_key(), (void *)out),
                                veilfit_identity_generate((void *)out),
-                               network_run(all.net)};
+                               veilfit_local_network_run(all.net)};
     on_getrandom = NULL;
     for (size_t i = 0; i < sizeof errors / sizeof *errors; i++) REFUSED(RANDOM, "random generator", errors[i]);
     CHECK(!out[0] && are_ints(decrypted(encrypted(0, 9, INTS(5))), INTS(5)));
 }
 
-static veilfit_task *contested;
+static veilfit_local_network *contested;
 
-static void *intrude(void *) { return veilfit_task_peer_gone(contested, "lead"); }
+static void *intrude(void *) { return veilfit_local_network_cancel(contested); }
 
 static void *intrusion;
 
@@ -52,14 +52,15 @@ static bool intrude_once(void) {
     return pthread_create(&thread, NULL, intrude, NULL) == 0 && pthread_join(thread, &intrusion) == 0;
 }
 
-TEST(a_task_in_use_by_another_thread_is_busy) {
+TEST(a_handle_in_use_by_another_thread_is_busy) {
     deployment all = deploy();
     veilfit_ciphertexts *x = encrypted(0, 9, INTS(3));
-    contested = NEW(task, store_multiply, all.store, x, x);
+    veilfit_task *task = NEW(task, store_multiply, all.store, x, x);
+    contested = all.net;
     on_getrandom = intrude_once;
-    run(&all, contested);
+    run(&all, task);
     REFUSED(BUSY, "another thread", intrusion);
-    CHECK(are_ints(decrypted(NEW(ciphertexts, task_take_ciphertexts, contested)), INTS(9)));
+    CHECK(are_ints(decrypted(NEW(ciphertexts, task_take_ciphertexts, task)), INTS(9)));
 }
 
 typedef struct {

@@ -17,7 +17,6 @@ TEST(the_three_protocols_and_delivery) {
     int8_t signs[3];
     veilfit_ciphertexts *logarithms, *was_positive;
     veilfit_task *task = run(&all, NEW(task, store_compare_openly, all.store, x, y));
-    CHECK(GET(veilfit_event, task_next_event, task).kind == VEILFIT_EVENT_DONE);
     REFUSED(INVALID_ARGUMENT, "another type", veilfit_task_take_ciphertexts(task, &logarithms));
     REFUSED(INVALID_ARGUMENT, "result has 3", veilfit_task_take_signs(task, signs, 2));
     OK(veilfit_task_take_signs(task, signs, 3));
@@ -47,9 +46,9 @@ TEST(a_missing_node_is_named_and_a_missing_lead_ends_the_task) {
     veilfit_event event;
     veilfit_task *task = NEW(task, store_multiply, all.store, x, x);
     OK(veilfit_task_peer_gone(task, "lead"));
-    network *alone = keep(network_new(NULL), (void (*)(void))network_free);
-    network_add(alone, "store", task);
-    REFUSED(PEER_GONE, "lead", network_run(alone));
+    veilfit_error *error;
+    while (!(error = veilfit_task_next_event(task, &event))) CHECK(event.kind != VEILFIT_EVENT_WAITING);
+    REFUSED(PEER_GONE, "lead", error);
     REFUSED(INVALID_ARGUMENT, "is over", veilfit_task_next_event(task, &event));
 }
 
@@ -69,8 +68,7 @@ TEST(freeing_a_task_cancels_it_and_bad_messages_are_errors) {
     task = NEW(task, store_multiply, all.store, x, x);
     while (GET(veilfit_event, task_next_event, task).kind != VEILFIT_EVENT_WAITING) continue;
     OK(veilfit_task_receive(task, "lead", ARRAY(uint8_t, 0xff, 0xff, 0xff)));
-    network_add(all.net, "store", task);
-    CHECK(same(veilfit_error_party(REFUSED(LINK, "", network_run(all.net))), "lead"));
+    CHECK(same(veilfit_error_party(REFUSED(LINK, "", attempt(&all, task))), "lead"));
     CHECK(are_ints(result(&all, NEW(task, store_multiply, all.store, x, x)), INTS(9)));
 }
 
@@ -89,7 +87,8 @@ TEST(rosters_decide_who_takes_part) {
     veilfit_public_identity *stranger = NEW(public_identity, identity_public, new_identity());
     veilfit_roster *without = NEW(roster, roster_clone, all.roster);
     veilfit_store *store;
-    REFUSED(INVALID_ARGUMENT, "not a veilfit_role", veilfit_roster_add_server(without, "new", 3, stranger));
+    REFUSED(INVALID_ARGUMENT, "not a veilfit_role", veilfit_roster_add_server(without, "new", 4, stranger));
+    REFUSED(INVALID_ARGUMENT, "not a server", veilfit_roster_add_server(without, "new", VEILFIT_ROLE_OWNER, stranger));
     REFUSED(INVALID_ARGUMENT, "named lead", veilfit_roster_add_server(without, "lead", VEILFIT_ROLE_NODE, stranger));
     REFUSED(REFUSED, "not the store", veilfit_store_new(all.identities[1], share(2), all.roster, &store));
     OK(veilfit_roster_revoke_owner(without, "bo"));
@@ -101,6 +100,5 @@ TEST(rosters_decide_who_takes_part) {
     CHECK(same(veilfit_error_party(error), "bo"));
     OK(veilfit_store_set_roster(all.store, all.roster));
     OK(veilfit_node_set_roster(all.nodes[1], without));
-    network_add(all.net, "store", NEW(task, store_deliver, all.store, x, "bo", ""));
-    REFUSED(REFUSED, "not an owner", network_run(all.net));
+    REFUSED(REFUSED, "not an owner", attempt(&all, NEW(task, store_deliver, all.store, x, "bo", "")));
 }

@@ -83,18 +83,31 @@ uint8_t *copy_of(const veilfit_bytes *bytes) { return memcpy(scratch_memory(veil
 
 struct heard heard;
 
-static void listen(const char *at, const veilfit_event *event) {
+veilfit_local_network *new_network(void) {
+    veilfit_local_network *net;
+    OK(veilfit_local_network_new(&net));
+    return KEEP(local_network, net);
+}
+
+const char *only(const veilfit_strings *strings) {
+    CHECK(veilfit_strings_len(strings) == 1);
+    return veilfit_strings_get(strings, 0);
+}
+
+static void listen(const veilfit_event *event) {
+    if (event->kind == VEILFIT_EVENT_JOB) snprintf(heard.job, sizeof heard.job, "%s", (const char *)event->bytes);
     if (event->kind == VEILFIT_EVENT_FAULT && veilfit_error_party(event->fault))
         snprintf(heard.faulty, sizeof heard.faulty, "%s", veilfit_error_party(event->fault));
-    if (event->kind == VEILFIT_EVENT_PROGRESS && same(at, "store")) {
+    if (event->kind == VEILFIT_EVENT_PROGRESS && same(event->peer, "store")) {
         snprintf(heard.step, sizeof heard.step, "%s", event->step);
         heard.done = event->done;
         heard.total = event->total;
     }
 }
 
-deployment enrol(void) {
+deployment enrol_under(const char *rules) {
     deployment all = {.roster = NEW(roster, roster_new, public_key())};
+    OK(veilfit_roster_set_rules(all.roster, rules, strlen(rules)));
     for (int i = 0; i < HOLDERS; i++) {
         veilfit_role role = i == 0 ? VEILFIT_ROLE_STORE : i == 1 ? VEILFIT_ROLE_LEAD : VEILFIT_ROLE_NODE;
         all.shares[i] = share(i + 1);
@@ -112,14 +125,20 @@ deployment enrol(void) {
     return all;
 }
 
+deployment enrol(void) {
+    veilfit_strings *rules;
+    OK(veilfit_roster_unrestricted_rules(&rules));
+    return enrol_under(only(KEEP(strings, rules)));
+}
+
 void start(deployment *all, const char *absent) {
     heard = (struct heard){0};
-    all->net = keep(network_new(listen), (void (*)(void))network_free);
+    all->net = new_network();
     all->store = NEW(store, store_new, all->identities[0], all->shares[0], all->roster);
     for (int i = 1; i < HOLDERS; i++) {
         if (same(SERVER_NAMES[i], absent)) continue;
         all->nodes[i] = NEW(node, node_new, all->identities[i], all->shares[i], all->roster);
-        network_add(all->net, SERVER_NAMES[i], NEW(task, node_serve, all->nodes[i]));
+        OK(veilfit_local_network_add_server(all->net, SERVER_NAMES[i], NEW(task, node_serve, all->nodes[i])));
     }
     for (int i = 0; i < OWNERS; i++)
         all->owners[i] = NEW(owner, owner_new, all->owner_identities[i], all->owner_keys[i], all->roster);
@@ -131,8 +150,16 @@ deployment deploy(void) {
     return all;
 }
 
+veilfit_error *attempt(const deployment *all, veilfit_task *task) {
+    veilfit_error *error;
+    veilfit_event event;
+    OK(veilfit_local_network_start(all->net, "store", task));
+    while (!(error = veilfit_local_network_next_event(all->net, &event)) && event.kind != VEILFIT_EVENT_DONE)
+        listen(&event);
+    return error;
+}
+
 veilfit_task *run(const deployment *all, veilfit_task *task) {
-    network_add(all->net, "store", task);
-    OK(network_run(all->net));
+    OK(attempt(all, task));
     return task;
 }

@@ -1,9 +1,8 @@
-/* Keys made once, shorthand, and a deployment on the examples' network. What they give lasts for one test. */
+/* Keys made once, shorthand, and a deployment on a local network. What they give lasts for one test. */
 #ifndef SUPPORT_H
 #define SUPPORT_H
 
 #include "check.h"
-#include "network.h"
 
 /* The 2048-bit fixture, dealt 3 of 5, and an unrelated key. */
 enum { THRESHOLD = 3, HOLDERS = 5, KEY_BYTES = 256 };
@@ -40,20 +39,29 @@ typedef struct {
     veilfit_store *store;
     veilfit_node *nodes[HOLDERS];
     veilfit_owner *owners[OWNERS];
-    network *net;
+    veilfit_local_network *net;
 } deployment;
 
 /* What the tasks have told the host since the last `start`. */
 extern struct heard {
-    char faulty[256], step[256];
+    char faulty[256], step[256], job[4096];
     uint64_t done, total;
 } heard;
 
+veilfit_local_network *new_network(void);
+/* The one string in a list. */
+const char *only(const veilfit_strings *strings);
+
+/* The roster has these rules, given as JSON. */
+deployment enrol_under(const char *rules);
+/* The roster's rules forbid nothing. */
 deployment enrol(void);
 /* Starts every role but the server `absent`, which may be NULL. */
 void start(deployment *all, const char *absent);
 deployment deploy(void);
-/* Drives the store's task to its end, and gives it back. */
+/* Drives the store's task to its end, and gives its error if it fails. */
+veilfit_error *attempt(const deployment *all, veilfit_task *task);
+/* The same for a task that must succeed, which it gives back. */
 veilfit_task *run(const deployment *all, veilfit_task *task);
 
 #endif

@@ -103,6 +103,8 @@ TEST(a_corpus_names_its_uploads_and_gives_them_back) {
     REFUSED(REFUSED, "not in the corpus", veilfit_text_corpus_withdraw(corpus, BYTES(anns), NULL));
     CHECK(are_texts(NEW(strings, text_corpus_uploads, corpus), TEXTS("bo", "first")));
     CHECK(are_texts(NEW(strings, text_corpus_uploads, before), TEXTS("ann", "first", "bo", "first")));
+    OK(veilfit_text_corpus_withdraw_id(before, "bo", "first"));
+    CHECK(are_texts(NEW(strings, text_corpus_uploads, before), TEXTS("ann", "first")));
 
     veilfit_text_corpus *merged = NEW(text_corpus, text_corpus_new, NEW(public_key, text_corpus_key, corpus), schema);
     OK(veilfit_text_corpus_merge(merged, corpus));

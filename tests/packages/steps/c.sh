@@ -10,7 +10,7 @@ test -z "$(grep -rIlF "$ROOT" "$PREFIX")"
 
 mkdir examples
 cp -r "$ROOT/examples/c" "$ROOT/examples/data" examples
-cc -std=c23 -Iexamples/c/common examples/c/text_bayes.c examples/c/common/*.c $(pkg-config --cflags --libs veilfit) -o shared
+cc -std=c23 -Iexamples/c/common examples/c/text_bayes.c $(pkg-config --cflags --libs veilfit) -o shared
 LD_LIBRARY_PATH=$PREFIX/lib ./shared | tee output
 grep -F "veilfit $version," output
 grep -E '^ +weather +明天有暴雨' output
