@@ -12,11 +12,14 @@
 
 #include "veilfit/base.hpp"
 #include "veilfit/federated.hpp"
-#include "veilfit/knn.hpp"
 #include "veilfit/itemsets.hpp"
+#include "veilfit/journal.hpp"
+#include "veilfit/knn.hpp"
+#include "veilfit/local_network.hpp"
 #include "veilfit/logistic.hpp"
 #include "veilfit/paillier.hpp"
 #include "veilfit/protocols.hpp"
+#include "veilfit/roster.hpp"
 #include "veilfit/table.hpp"
 #include "veilfit/text.hpp"
 

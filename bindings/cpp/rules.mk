@@ -5,9 +5,9 @@ CPP_TEST_OBJECTS := $(patsubst tests/cpp/%.cpp,build/tests/cpp/%.o,$(wildcard te
 .PHONY: test-cpp
 TESTS += $(call needs,C++,$(firstword $(CXX)),test-cpp)
 
-build/tests/cpp/%.o: tests/cpp/%.cpp $(wildcard tests/cpp/*.hpp) examples/cpp/network.hpp $(HEADERS)
+build/tests/cpp/%.o: tests/cpp/%.cpp $(wildcard tests/cpp/*.hpp) $(HEADERS)
 	@mkdir -p $(@D)
-	$(COMPILE_CXX) -Iexamples/cpp -c -o $@ $<
+	$(COMPILE_CXX) -c -o $@ $<
 
 build/bin/cpp-tests: $(CPP_TEST_OBJECTS) | build/lib/libveilfit.so
 	$(COMPILE_CXX) -o $@ $^ $(LINK)
@@ -15,10 +15,11 @@ build/bin/cpp-tests: $(CPP_TEST_OBJECTS) | build/lib/libveilfit.so
 build/bin/cpp-docs: docs/cpp.md tests/c/snippets.awk $(HEADERS) | build/lib/libveilfit.so
 	awk -v language=cpp -f tests/c/snippets.awk $< | $(COMPILE_CXX) -o $@ -x c++ - $(LINK)
 
-build/bin/hospitals: examples/cpp/hospitals.cpp examples/cpp/network.hpp $(HEADERS) | build/lib/libveilfit.so
+build/bin/hospitals: examples/cpp/hospitals.cpp $(HEADERS) | build/lib/libveilfit.so
 	$(COMPILE_CXX) -o $@ $< $(LINK)
 
 test-cpp: build/bin/cpp-tests build/bin/cpp-docs build/bin/hospitals
+	tests/c/wrapped c++
 	tests/c/exports build/lib/libveilfit.so $(CPP_TEST_OBJECTS)
 	tests/c/standards c++ $(COMPILE_CXX)
 	build/bin/cpp-tests

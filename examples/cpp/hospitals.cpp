@@ -1,12 +1,11 @@
-// Logistic regression. Three hospitals upload their patients' rows and go offline. Two clouds train on all of them,
-// and a registry gets the model. Neither cloud sees a row, a mean or a weight.
+// Logistic regression. Hospitals upload their patients' rows, and one takes its upload back. Two clouds train on the
+// rest, and a registry gets the model. Neither cloud sees a row, a mean or a weight.
 //
 // All roles run in this process, but each uses only its own secrets. The patients are made up.
 #include <cmath>
 #include <print>
 #include <random>
-
-#include "network.hpp"
+#include <veilfit.hpp>
 
 using namespace veilfit;
 
@@ -41,7 +40,10 @@ int main() try {
     auto key = shares[0].public_key();
     auto schema = TableSchema::from_json(SCHEMA);
 
+    // Rules that are left out keep their defaults. Each owner signs them into its uploads, and the lead enforces them.
     Roster roster(key);
+    roster.set_name("readmission study");
+    roster.set_rules(R"({"receive": ["registry"], "max_runs": 1})");
     auto first_cloud = Identity::generate(), second_cloud = Identity::generate();
     roster.add_server("store", VEILFIT_ROLE_STORE, first_cloud.public_identity());
     roster.add_server("lead", VEILFIT_ROLE_LEAD, second_cloud.public_identity());
@@ -58,13 +60,47 @@ int main() try {
         std::println("{} encrypts {} rows under its own key: {} bytes", name, count, upload.size());
         collection.add(roster, upload);
     }
-    Owner registry = join("registry"), doctor = join("doctor");
+    Owner lakeside = join("lakeside"), registry = join("registry"), doctor = join("doctor");
+    collection.add(roster, logistic_upload(lakeside, "2026", patients(schema, 50, 70)));
+    std::println("everyone compares the roster's fingerprint: {}", roster.fingerprint());
 
     Store store(first_cloud, shares[0], roster);
-    Network network;
-    network.serve("lead", Node(second_cloud, shares[1], roster).serve());
-    std::println("store and lead train on {} rows", collection.rows());
-    auto encrypted = network.run("store", train_logistic(store, collection, "readmission", {"registry"}));
+    Node lead(second_cloud, shares[1], roster);
+    LocalNetwork network;
+    network.add_server("lead", lead.serve());
+
+    // A budget needs a journal that outlasts a restart, when this would be Journal::load(key, saved_journal).
+    Journal journal(key);
+    lead.set_journal(journal);
+    Bytes saved_journal = journal.save();
+
+    // The lead's host sees each job before any work, and could call network.refuse. It saves the journal then, and
+    // after each withdrawal.
+    auto lead_host = [&](const std::string &server, const Event &event) {
+        if (auto *job = std::get_if<Job>(&event)) {
+            std::println("{} is asked for {}", server, job->description);
+            saved_journal = journal.save();
+        }
+    };
+    auto train = [&] {
+        return network.run("store", train_logistic(store, collection, "readmission", {"registry"}), lead_host);
+    };
+
+    std::println("lakeside withdraws its upload, and tells the lead");
+    Bytes withdrawal = lakeside.withdrawal("2026");
+    journal.withdraw(roster, withdrawal);
+    saved_journal = journal.save();
+    try {
+        train();
+        return 1;
+    } catch (const Error &refusal) {
+        if (refusal.code() != VEILFIT_ERROR_REFUSED) throw;
+        std::println("store, which still has it, is refused: {}", refusal.what());
+    }
+
+    collection.apply_withdrawal(roster, withdrawal);
+    std::println("store and lead train on the other {} rows", collection.rows());
+    auto encrypted = train();
 
     Rows asked(schema);
     asked.add_text({"45", "0.020", "250000", "never", "70", "", "180000", "former", "85", "0.080", "310000", "current"});
@@ -72,13 +108,14 @@ int main() try {
     std::println("registry opens the model, whose gradient's norm is {:.2}, and predicts alone", model.gradient_norm());
     auto chances = model.probabilities(asked);
 
-    std::println("doctor, who is no recipient, seals the same rows and gets only their labels\n");
+    std::println("doctor, who is no recipient, seals the same rows and gets only their labels");
     Bytes query = logistic_query(doctor, asked);
-    Bytes answer = network.run("store", classify_logistic(store, encrypted, query));
+    Bytes answer = network.run("store", classify_logistic(store, encrypted, query), lead_host);
     auto labels = logistic_labels(doctor, query, answer, asked.size());
     for (size_t i = 0; i < labels.size(); i++)
         std::println("patient {}: {}; chance of readmission {:.2}", i + 1, schema.labels()[labels[i]],
                      chances[2 * i + 1]);
+    std::println("the lead's saved journal: {}", Journal::load(key, saved_journal).to_json());
     return labels == model.predict(asked) ? 0 : 1;
 } catch (const Error &error) {
     std::println(stderr, "error: {}", error.what());

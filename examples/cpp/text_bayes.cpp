@@ -1,7 +1,6 @@
 // Naive Bayes on encrypted text. All roles run in this process, but each uses only its own secrets.
 #include <print>
-
-#include "network.hpp"
+#include <veilfit.hpp>
 
 using namespace veilfit;
 
@@ -21,19 +20,24 @@ int main() try {
     Roster roster(key);
     roster.add_server("store", VEILFIT_ROLE_STORE, store_identity.public_identity());
     roster.add_server("lead", VEILFIT_ROLE_LEAD, lead_identity.public_identity());
-    Owner owner = enrol_owner(roster, "owner", key), asker = enrol_owner(roster, "asker", key);
+    Owner north = enrol_owner(roster, "north", key);
+    Owner south = enrol_owner(roster, "south", key);
+    Owner asker = enrol_owner(roster, "asker", key);
     TextSchema schema({"cooking", "weather"}, TextFeatures::hashed(1024), /* uploads */ 10, /* count in each */ 1000);
 
     Store store(store_identity, shares[0], roster);
-    Network network;
-    network.serve("lead", Node(lead_identity, shares[1], roster).serve());
+    LocalNetwork network;
+    network.add_server("lead", Node(lead_identity, shares[1], roster).serve());
 
-    Documents documents(schema.features());
-    documents.add_texts({"Fry the onions in butter", "小火炖汤", "Heavy rain and wind tonight", "明天有雨"});
-    Bytes upload = text_upload(owner, schema, "first", documents, {"cooking", "cooking", "weather", "weather"});
-
+    // By default a model that others may query needs the uploads of two owners.
     TextCorpus corpus(key, schema);
-    corpus.add(roster, upload);
+    auto upload = [&](const Owner &owner, Span<std::string> texts, Span<std::string> labels) {
+        Documents documents(schema.features());
+        documents.add_texts(texts);
+        return text_upload(owner, schema, "first", documents, labels);
+    };
+    corpus.add(roster, upload(north, {"Fry the onions in butter", "Rain and wind tonight"}, {"cooking", "weather"}));
+    corpus.add(roster, upload(south, {"小火炖汤", "明天有雨"}, {"cooking", "weather"}));
     TextModel model = network.run("store", train_text(store, corpus));
 
     const std::vector<std::string> texts = {"More rain tonight", "炖汤"};

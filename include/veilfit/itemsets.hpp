@@ -2,7 +2,7 @@
 #ifndef VEILFIT_ITEMSETS_HPP
 #define VEILFIT_ITEMSETS_HPP
 
-#include "text.hpp"
+#include "protocols.hpp"
 
 namespace veilfit {
 
@@ -44,19 +44,19 @@ struct BasketCollection : Handle<veilfit_basket_collection, veilfit_basket_colle
 
     BasketCollection clone() const { return detail::make<BasketCollection>(veilfit_basket_collection_clone, get()); }
     UploadId add(const Roster &roster, ByteSpan upload) {
-        auto name = detail::strings(veilfit_basket_collection_add, get(), roster.get(), upload.data(), upload.size());
-        return {name[0], name[1]};
+        return detail::upload_id(veilfit_basket_collection_add, get(), roster, upload);
     }
     void withdraw(const UploadId &name) {
         detail::check(veilfit_basket_collection_withdraw(get(), detail::c_str(name.owner), detail::c_str(name.id)));
+    }
+    UploadId apply_withdrawal(const Roster &roster, ByteSpan withdrawal) {
+        return detail::upload_id(veilfit_basket_collection_apply_withdrawal, get(), roster, withdrawal);
     }
     Bytes fetch(const UploadId &name) const {
         return detail::make<Bytes>(veilfit_basket_collection_fetch, get(), detail::c_str(name.owner),
                                    detail::c_str(name.id));
     }
-    std::vector<UploadId> uploads() const {
-        return detail::upload_ids(detail::strings(veilfit_basket_collection_uploads, get()));
-    }
+    std::vector<UploadId> uploads() const { return detail::upload_ids(veilfit_basket_collection_uploads, get()); }
     size_t baskets() const { return detail::value<size_t>(veilfit_basket_collection_baskets, get()); }
     BasketSchema schema() const { return detail::make<BasketSchema>(veilfit_basket_collection_schema, get()); }
     Bytes save() const { return detail::make<Bytes>(veilfit_basket_collection_save, get()); }

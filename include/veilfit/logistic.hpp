@@ -2,8 +2,8 @@
 #ifndef VEILFIT_LOGISTIC_HPP
 #define VEILFIT_LOGISTIC_HPP
 
+#include "protocols.hpp"
 #include "table.hpp"
-#include "text.hpp"
 
 namespace veilfit {
 
@@ -22,15 +22,15 @@ struct LogisticCollection : Handle<veilfit_logistic_collection, veilfit_logistic
         return detail::make<LogisticCollection>(veilfit_logistic_collection_clone, get());
     }
     UploadId add(const Roster &roster, ByteSpan upload) {
-        auto name = detail::strings(veilfit_logistic_collection_add, get(), roster.get(), upload.data(), upload.size());
-        return {name[0], name[1]};
+        return detail::upload_id(veilfit_logistic_collection_add, get(), roster, upload);
     }
     void withdraw(const UploadId &name) {
         detail::check(veilfit_logistic_collection_withdraw(get(), detail::c_str(name.owner), detail::c_str(name.id)));
     }
-    std::vector<UploadId> uploads() const {
-        return detail::upload_ids(detail::strings(veilfit_logistic_collection_uploads, get()));
+    UploadId apply_withdrawal(const Roster &roster, ByteSpan withdrawal) {
+        return detail::upload_id(veilfit_logistic_collection_apply_withdrawal, get(), roster, withdrawal);
     }
+    std::vector<UploadId> uploads() const { return detail::upload_ids(veilfit_logistic_collection_uploads, get()); }
     size_t rows() const { return detail::value<size_t>(veilfit_logistic_collection_rows, get()); }
     TableSchema schema() const { return detail::make<TableSchema>(veilfit_logistic_collection_schema, get()); }
     Bytes save() const { return detail::make<Bytes>(veilfit_logistic_collection_save, get()); }

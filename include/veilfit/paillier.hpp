@@ -195,6 +195,9 @@ struct OwnerPublicKey : Handle<veilfit_owner_public_key, veilfit_owner_public_ke
     Ciphertexts encrypt_packed(const Plaintexts &values, const Range &room) const {
         return detail::make<Ciphertexts>(veilfit_owner_public_key_encrypt_packed, get(), values.get(), room.get());
     }
+    bool operator==(const OwnerPublicKey &other) const {
+        return detail::value<bool>(veilfit_owner_public_key_equals, get(), other.get());
+    }
     Bytes save() const { return detail::make<Bytes>(veilfit_owner_public_key_save, get()); }
 };
 

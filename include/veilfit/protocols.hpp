@@ -1,54 +1,13 @@
-// Parties, the message loop, and the protocols on vectors. Part of veilfit.hpp.
+// Servers and owners, the message loop, and the protocols on vectors. Part of veilfit.hpp.
 #ifndef VEILFIT_PROTOCOLS_HPP
 #define VEILFIT_PROTOCOLS_HPP
 
 #include <functional>
 #include <variant>
 
-#include "paillier.hpp"
+#include "journal.hpp"
 
 namespace veilfit {
-
-/// The public half of an identity.
-struct PublicIdentity : Handle<veilfit_public_identity, veilfit_public_identity_free> {
-    using Handle::Handle;
-    static PublicIdentity load(ByteSpan bytes) {
-        return detail::make<PublicIdentity>(veilfit_public_identity_load, bytes.data(), bytes.size());
-    }
-
-    Bytes save() const { return detail::make<Bytes>(veilfit_public_identity_save, get()); }
-};
-
-/// A party's secret keys for signing and for opening links.
-struct Identity : Handle<veilfit_identity, veilfit_identity_free> {
-    using Handle::Handle;
-    static Identity generate() { return detail::make<Identity>(veilfit_identity_generate); }
-    static Identity load(ByteSpan bytes) {
-        return detail::make<Identity>(veilfit_identity_load, bytes.data(), bytes.size());
-    }
-
-    PublicIdentity public_identity() const { return detail::make<PublicIdentity>(veilfit_identity_public, get()); }
-    Bytes save() const { return detail::make<Bytes>(veilfit_identity_save, get()); }
-};
-
-/// The names, roles and identities of the parties under one key.
-struct Roster : Handle<veilfit_roster, veilfit_roster_free> {
-    using Handle::Handle;
-    explicit Roster(const PublicKey &key) : Roster(detail::make<Roster>(veilfit_roster_new, key.get())) {}
-    static Roster load(ByteSpan bytes) { return detail::make<Roster>(veilfit_roster_load, bytes.data(), bytes.size()); }
-
-    Roster clone() const { return detail::make<Roster>(veilfit_roster_clone, get()); }
-    void add_server(const std::string &name, veilfit_role role, const PublicIdentity &identity) {
-        detail::check(veilfit_roster_add_server(get(), detail::c_str(name), role, identity.get()));
-    }
-    void add_owner(const std::string &name, const PublicIdentity &identity, const OwnerPublicKey &key) {
-        detail::check(veilfit_roster_add_owner(get(), detail::c_str(name), identity.get(), key.get()));
-    }
-    void revoke_owner(const std::string &name) {
-        detail::check(veilfit_roster_revoke_owner(get(), detail::c_str(name)));
-    }
-    Bytes save() const { return detail::make<Bytes>(veilfit_roster_save, get()); }
-};
 
 /// Nothing happens until `receive` or `peer_gone` is called.
 struct Waiting {};
@@ -73,35 +32,50 @@ struct Fault {
 /// The result can be taken.
 struct Done {};
 
-using Event = std::variant<Waiting, Send, Progress, Fault, Done>;
+/// A serving task has been asked for a job, and has done no work on it. Before the next event, the host may refuse it.
+struct Job {
+    /// All that is public about it, as JSON.
+    std::string description;
+};
+
+using Event = std::variant<Waiting, Send, Progress, Fault, Done, Job>;
+
+namespace detail {
+
+inline Event event(const veilfit_event &lent) {
+    switch (lent.kind) {
+    case VEILFIT_EVENT_SEND:
+        return Send{lent.peer, ByteSpan(lent.bytes, lent.len)};
+    case VEILFIT_EVENT_PROGRESS:
+        return Progress{lent.step, lent.done, lent.total};
+    case VEILFIT_EVENT_FAULT:
+        return Fault{Error(lent.fault)};
+    case VEILFIT_EVENT_DONE:
+        return Done{};
+    case VEILFIT_EVENT_JOB:
+        return Job{std::string(lent.bytes, lent.bytes + lent.len)};
+    case VEILFIT_EVENT_WAITING:
+        break;
+    }
+    return Waiting{};
+}
+
+} // namespace detail
 
 /// One server's part in a protocol. Destroying it cancels it.
 struct [[nodiscard]] Task : Handle<veilfit_task, veilfit_task_free> {
     using Handle::Handle;
 
     /// Throws if the task fails.
-    Event next_event() {
-        const auto event = detail::value<veilfit_event>(veilfit_task_next_event, get());
-        switch (event.kind) {
-        case VEILFIT_EVENT_SEND:
-            return Send{event.peer, ByteSpan(event.bytes, event.len)};
-        case VEILFIT_EVENT_PROGRESS:
-            return Progress{event.step, event.done, event.total};
-        case VEILFIT_EVENT_FAULT:
-            return Fault{Error(event.fault)};
-        case VEILFIT_EVENT_DONE:
-            return Done{};
-        case VEILFIT_EVENT_WAITING:
-            break;
-        }
-        return Waiting{};
-    }
+    Event next_event() { return detail::event(detail::value<veilfit_event>(veilfit_task_next_event, get())); }
     void receive(const std::string &peer, ByteSpan bytes) {
         detail::check(veilfit_task_receive(get(), detail::c_str(peer), bytes.data(), bytes.size()));
     }
     /// Discards the peer's unread messages, which may say why it left. So pass on all that it sent, and call this
     /// only after `Waiting`, not when a send fails.
     void peer_gone(const std::string &peer) { detail::check(veilfit_task_peer_gone(get(), detail::c_str(peer))); }
+    /// Refuses the `Job` that has just come. The party that asked for it is told the reason.
+    void refuse(const std::string &reason) { detail::check(veilfit_task_refuse(get(), detail::c_str(reason))); }
 };
 
 /// A task that ends with a `Result`.
@@ -141,6 +115,9 @@ struct Store : Handle<veilfit_store, veilfit_store_free> {
         : Store(detail::make<Store>(veilfit_store_new, identity.get(), share.get(), roster.get())) {}
 
     void set_roster(const Roster &roster) const { detail::check(veilfit_store_set_roster(get(), roster.get())); }
+    std::string asker(ByteSpan query) const {
+        return detail::strings(veilfit_store_asker, get(), query.data(), query.size())[0];
+    }
     TaskOf<Ciphertexts> multiply(const Ciphertexts &x, const Ciphertexts &y) const {
         return detail::start<Ciphertexts>(veilfit_task_take_ciphertexts, veilfit_store_multiply, get(), x.get(),
                                           y.get());
@@ -176,16 +153,23 @@ struct Node : Handle<veilfit_node, veilfit_node_free> {
         : Node(detail::make<Node>(veilfit_node_new, identity.get(), share.get(), roster.get())) {}
 
     void set_roster(const Roster &roster) const { detail::check(veilfit_node_set_roster(get(), roster.get())); }
+    /// Not a copy: it changes with the node's jobs.
+    Journal journal() const { return detail::make<Journal>(veilfit_node_journal, get()); }
+    /// The host takes on saving it. Until then a lead refuses any job that has a budget.
+    void set_journal(const Journal &journal) const { detail::check(veilfit_node_set_journal(get(), journal.get())); }
     Task serve() const { return detail::make<Task>(veilfit_node_serve, get()); }
 };
 
-/// An owner's secrets, and the roster by which it knows the store.
+/// An owner's secrets, and the roster by which it knows the servers.
 struct Owner : Handle<veilfit_owner, veilfit_owner_free> {
     using Handle::Handle;
     Owner(const Identity &identity, const OwnerSecretKey &key, const Roster &roster)
         : Owner(detail::make<Owner>(veilfit_owner_new, identity.get(), key.get(), roster.get())) {}
 
     std::string name() const { return detail::strings(veilfit_owner_name, get())[0]; }
+    Bytes withdrawal(const std::string &id) const {
+        return detail::make<Bytes>(veilfit_owner_withdrawal, get(), detail::c_str(id));
+    }
     Plaintexts open(ByteSpan delivery, const std::string &subject) const {
         return detail::make<Plaintexts>(veilfit_owner_open, get(), delivery.data(), delivery.size(),
                                         detail::c_str(subject));

@@ -88,21 +88,7 @@ struct TextSchema : Handle<veilfit_text_schema, veilfit_text_schema_free> {
     Bytes save() const { return detail::make<Bytes>(veilfit_text_schema_save, get()); }
 };
 
-struct UploadId {
-    std::string owner, id;
-};
-
-namespace detail {
-
-inline std::vector<UploadId> upload_ids(const std::vector<std::string> &names) {
-    std::vector<UploadId> out;
-    for (size_t i = 0; i < names.size(); i += 2) out.push_back({names[i], names[i + 1]});
-    return out;
-}
-
-} // namespace detail
-
-/// The store's encrypted sum of uploads.
+/// The store's encrypted uploads, which training sums.
 struct TextCorpus : Handle<veilfit_text_corpus, veilfit_text_corpus_free> {
     using Handle::Handle;
     TextCorpus(const PublicKey &key, const TextSchema &schema)
@@ -113,18 +99,20 @@ struct TextCorpus : Handle<veilfit_text_corpus, veilfit_text_corpus_free> {
 
     TextCorpus clone() const { return detail::make<TextCorpus>(veilfit_text_corpus_clone, get()); }
     UploadId add(const Roster &roster, ByteSpan upload) {
-        auto name = detail::strings(veilfit_text_corpus_add, get(), roster.get(), upload.data(), upload.size());
-        return {name[0], name[1]};
+        return detail::upload_id(veilfit_text_corpus_add, get(), roster, upload);
     }
     UploadId withdraw(ByteSpan upload) {
-        auto name = detail::strings(veilfit_text_corpus_withdraw, get(), upload.data(), upload.size());
-        return {name[0], name[1]};
+        return detail::upload_ids(veilfit_text_corpus_withdraw, get(), upload.data(), upload.size())[0];
+    }
+    void withdraw_id(const UploadId &name) {
+        detail::check(veilfit_text_corpus_withdraw_id(get(), detail::c_str(name.owner), detail::c_str(name.id)));
+    }
+    UploadId apply_withdrawal(const Roster &roster, ByteSpan withdrawal) {
+        return detail::upload_id(veilfit_text_corpus_apply_withdrawal, get(), roster, withdrawal);
     }
     void merge(const TextCorpus &other) { detail::check(veilfit_text_corpus_merge(get(), other.get())); }
     PublicKey key() const { return detail::make<PublicKey>(veilfit_text_corpus_key, get()); }
-    std::vector<UploadId> uploads() const {
-        return detail::upload_ids(detail::strings(veilfit_text_corpus_uploads, get()));
-    }
+    std::vector<UploadId> uploads() const { return detail::upload_ids(veilfit_text_corpus_uploads, get()); }
     TextSchema schema() const { return detail::make<TextSchema>(veilfit_text_corpus_schema, get()); }
     Bytes save() const { return detail::make<Bytes>(veilfit_text_corpus_save, get()); }
 };

@@ -16,24 +16,28 @@ TEST(three_organisations_add_vectors_and_train) {
     }
     const auto federation = Federation::load(made.save());
     CHECK(federation.names() == Texts{"hub", "ann", "bo", "cy"});
-    CHECK(same(federation.identity("hub").save(), hub.public_identity().save()));
+    CHECK(federation.identity("hub") == hub.public_identity());
     CHECK(same(federation.key("bo").save(), keys[1].public_key().save()));
     refused(VEILFIT_ERROR_KEY_MISMATCH, [&] { Organisation(identities[0], keys[1], federation); });
 
     const TableSchema schema({Column::categorical("sky", {"blue", "grey"})}, {"dry", "wet"});
-    Network adding, training;
+    LocalNetwork adding, training;
+    std::vector<TaskOf<Plaintexts>> sums;
     for (size_t i = 0; i < names.size(); i++) {
         const Organisation organisation(identities[i], keys[i], federation);
-        adding.serve(organisation.name(), organisation.sum(plain({14 + static_cast<int64_t>(i), -99})));
+        sums.push_back(organisation.sum(plain({14 + static_cast<int64_t>(i), -99})));
+        adding.start(organisation.name(), sums.back());
         Rows rows(schema);
         rows.add_text({i < 2 ? "blue" : "grey"}, {i < 2 ? "dry" : "wet"});
         BayesTally tally(schema);
         tally.add(rows);
         CHECK(tally.rows() == 1);
-        training.serve(organisation.name(), organisation.train_bayes(tally));
+        auto task = organisation.train_bayes(tally);
+        training.start(organisation.name(), task);
     }
     const Aggregator server(hub, federation);
     CHECK(adding.run("hub", server.sum(Range::integers(-99, 99), 2)).to_int64() == Ints{45, -297});
+    for (auto &sum : sums) CHECK(sum.take().to_int64() == Ints{45, -297});
 
     const auto model = BayesModel::from_json(training.run("hub", server.train_bayes(schema)).to_json());
     Rows asked(model.schema());

@@ -30,4 +30,5 @@ TEST(baskets_are_uploaded_mined_and_withdrawn) {
     BasketCollection rest = BasketCollection::load(key, collection.save()).clone();
     rest.withdraw(name);
     CHECK(rest.uploads().empty() && rest.baskets() == 0 && collection.uploads().at(0).id == "may");
+    CHECK(collection.apply_withdrawal(all.roster, all.owner.withdrawal("may")) == name && collection.baskets() == 0);
 }

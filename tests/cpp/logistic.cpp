@@ -14,6 +14,8 @@ TEST(a_logistic_model_predicts_at_its_recipient_and_at_the_store) {
     LogisticCollection twice(key, schema);
     twice.add(all.roster, logistic_upload(all.owner, "1", train));
     twice.withdraw(twice.add(all.roster, logistic_upload(all.owner, "2", train)));
+    twice.add(all.roster, logistic_upload(all.bo, "3", train));
+    CHECK(twice.apply_withdrawal(all.roster, all.bo.withdrawal("3")) == UploadId{"bo", "3"});
     const auto collection = LogisticCollection::load(key, twice.clone().save());
     CHECK(collection.rows() == 4 && collection.uploads().at(0).id == "1");
     refused(VEILFIT_ERROR_INVALID_ARGUMENT, [&] { return train_logistic(all.store, collection, "run", {}, {1, 101}); });

@@ -6,7 +6,7 @@
 TEST(protocols_run_and_report) {
     Deployment all = deploy();
     Texts heard;
-    all.network.observer = [&](const Event &event) {
+    all.observer = [&](const std::string &, const Event &event) {
         if (auto *fault = std::get_if<Fault>(&event)) heard.push_back(fault->error.party().value());
         if (auto *progress = std::get_if<Progress>(&event); progress && progress->done == progress->total)
             heard.push_back(progress->step);
@@ -48,6 +48,18 @@ TEST(a_failed_task_throws) {
     CHECK(error.party() == "ann");
 }
 
+TEST(an_observer_that_throws_cancels_the_run_and_a_server_can_be_removed) {
+    Deployment all = deploy();
+    auto x = encrypted({3});
+    all.observer = [](const std::string &, const Event &) { throw Error(VEILFIT_ERROR_INTERNAL, "the disk is full"); };
+    refused(VEILFIT_ERROR_INTERNAL, [&] { return all.run(all.store.multiply(x, x)); });
+    all.observer = nullptr;
+    const Traffic before = all.network.traffic();
+    CHECK(decrypted(all.run(all.store.multiply(x, x))) == Ints{9} && all.network.traffic().bytes > before.bytes);
+    all.network.remove_server("lead");
+    refused(VEILFIT_ERROR_PEER_GONE, [&] { return all.run(all.store.multiply(x, x)); });
+}
+
 TEST(documents_count) {
     CHECK(tokenise("Tea 绿茶") == Texts{"tea", "绿", "绿茶", "茶"} && TextFeatures::hashed().buckets() == 16384);
     Documents documents(TextFeatures::counted(4));
@@ -75,6 +87,8 @@ TEST(text_is_classified) {
     TextCorpus before(corpus.key(), schema);
     before.merge(corpus.clone());
     CHECK(corpus.withdraw(wrong).id == "wrong" && before.uploads().size() == 2 && corpus.uploads().at(0).id == "right");
+    before.withdraw_id({"ann", "wrong"});
+    CHECK(before.uploads() == corpus.uploads());
 
     auto model = TextModel::load(key, all.run(train_text(all.store, TextCorpus::load(key, corpus.save()))).save());
     Bytes query = text_query(all.owner, model.schema(), documents);

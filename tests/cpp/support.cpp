@@ -2,6 +2,7 @@
 
 #include <fstream>
 #include <iostream>
+#include <map>
 
 static auto &tests() {
     static std::map<std::string, void (*)()> all;
@@ -37,17 +38,29 @@ const std::vector<KeyShare> &shares() {
     return dealt;
 }
 
-Deployment deploy() {
-    auto store = Identity::generate(), lead = Identity::generate(), owner = Identity::generate();
-    auto owner_key = OwnerSecretKey::generate(secret_key().public_key());
+static Owner enrol(Roster &roster, const std::string &name) {
+    auto identity = Identity::generate();
+    auto key = OwnerSecretKey::generate(secret_key().public_key());
+    roster.add_owner(name, PublicIdentity::load(identity.public_identity().save()), key.public_key());
+    return Owner(identity, key, roster);
+}
+
+Deployment deploy(std::string_view rules) {
+    auto store = Identity::generate(), lead = Identity::generate();
     Roster roster(secret_key().public_key());
+    roster.set_rules(rules);
     roster.add_server("store", VEILFIT_ROLE_STORE, store.public_identity());
     roster.add_server("first lead", VEILFIT_ROLE_LEAD, Identity::generate().public_identity());
     roster.add_server("lead", VEILFIT_ROLE_LEAD, lead.public_identity());
-    roster.add_owner("ann", PublicIdentity::load(owner.public_identity().save()), owner_key.public_key());
-    Deployment all{Roster::load(roster.save()), Store(Identity::load(store.save()), shares()[0], roster),
-                   Node(lead, shares()[2], roster), Owner(owner, owner_key, roster), Network()};
-    all.network.serve("lead", all.lead.serve());
+    Owner ann = enrol(roster, "ann"), bo = enrol(roster, "bo");
+    Deployment all{.roster = Roster::load(roster.save()),
+                   .store = Store(Identity::load(store.save()), shares()[0], roster),
+                   .lead = Node(lead, shares()[2], roster),
+                   .owner = std::move(ann),
+                   .bo = std::move(bo),
+                   .network = LocalNetwork(),
+                   .observer = nullptr};
+    all.network.add_server("lead", all.lead.serve());
     return all;
 }
 

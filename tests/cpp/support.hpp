@@ -3,8 +3,7 @@
 #define SUPPORT_HPP
 
 #include <algorithm>
-
-#include "network.hpp"
+#include <veilfit.hpp>
 
 using namespace veilfit;
 using Ints = std::vector<int64_t>;
@@ -32,17 +31,18 @@ inline Plaintexts plain(Span<int64_t> values) { return Plaintexts::from_int64(Ra
 inline Ciphertexts encrypted(Span<int64_t> values) { return secret_key().public_key().encrypt(plain(values)); }
 inline Ints decrypted(const Ciphertexts &x) { return secret_key().decrypt(x).to_int64(); }
 
-/// A store, an owner "ann", and two leads, of which "first lead" is not on the network.
+/// A store, the owners "ann" and "bo", and two leads, of which "first lead" is not on the network.
 struct Deployment {
     Roster roster;
     Store store;
     Node lead;
-    Owner owner;
-    Network network;
+    Owner owner, bo;
+    LocalNetwork network;
+    LocalNetwork::Observer observer;
 
-    template <class Result> Result run(TaskOf<Result> task) { return network.run("store", std::move(task)); }
+    template <class Result> Result run(TaskOf<Result> task) { return network.run("store", std::move(task), observer); }
 };
 
-Deployment deploy();
+Deployment deploy(std::string_view rules = Roster::unrestricted_rules());
 
 #endif
