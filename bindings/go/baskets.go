@@ -89,8 +89,9 @@ func (b *Baskets) At(index int) ([]string, error) {
 	})
 }
 
-// BasketUpload encrypts one or more baskets under this owner's key and signs them, for [BasketCollection.Add].
-// id is 1 to 255 bytes of public text. A collection takes each owner's id once.
+// BasketUpload encrypts baskets under this owner's key and signs them, for [BasketCollection.Add].
+// id is 1 to 255 bytes of public text. A collection takes each owner's id once. Fewer than the rule "min_rows" asks
+// for, 10 by default, are refused.
 func (o *Owner) BasketUpload(id string, baskets *Baskets) ([]byte, error) {
 	return getBytes(func(c *call, out **C.veilfit_bytes) status {
 		return C.veilfit_owner_basket_upload(c.use(o), c.text(id), c.use(baskets), out)
@@ -129,17 +130,27 @@ func (b *BasketCollection) Clone() (*BasketCollection, error) {
 	})
 }
 
-// Add adds an upload, if an owner on roster signed it for this key and schema under an id not used before.
+// Add adds an upload, if an owner on roster signed it for this key and schema under an id not used before, and the
+// roster's rules allow it.
 func (b *BasketCollection) Add(roster *Roster, upload []byte) (UploadID, error) {
 	return getUploadID(func(c *call, out **C.veilfit_strings) status {
 		return C.veilfit_basket_collection_add(c.use(b), c.use(roster), bytesOf(upload), length(upload), out)
 	})
 }
 
-// Withdraw drops an upload, whose id stays used. Revoking an owner does not do this. Earlier results still reflect it.
+// Withdraw drops an upload, whose id stays used. Earlier results still reflect it.
 func (b *BasketCollection) Withdraw(upload UploadID) error {
 	return do(func(c *call) status {
 		return C.veilfit_basket_collection_withdraw(c.use(b), c.text(upload.Owner), c.text(upload.ID))
+	})
+}
+
+// ApplyWithdrawal drops the upload that an owner on roster names in an [Owner.Withdrawal]. Its id counts as used even
+// if the upload has not come yet.
+func (b *BasketCollection) ApplyWithdrawal(roster *Roster, withdrawal []byte) (UploadID, error) {
+	return getUploadID(func(c *call, out **C.veilfit_strings) status {
+		return C.veilfit_basket_collection_apply_withdrawal(c.use(b), c.use(roster),
+			bytesOf(withdrawal), length(withdrawal), out)
 	})
 }
 

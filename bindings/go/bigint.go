@@ -92,7 +92,8 @@ func (p *Plaintexts) Steps() ([]*big.Int, error) {
 	return steps, err
 }
 
-// FromPaillier takes ciphertexts that any Paillier library made under key's modulus. The caller vouches for r.
+// FromPaillier takes ciphertexts that any Paillier library made under key's modulus. The range is only a claim:
+// jobs check it, and if it is false, their results fail to decrypt.
 func FromPaillier(key *PublicKey, r *Range, ciphertexts ...*big.Int) (*Ciphertexts, error) {
 	width, err := key.ciphertextWidth()
 	if err != nil {

@@ -23,7 +23,7 @@ const (
 	ErrLink Code = C.VEILFIT_ERROR_LINK
 	// ErrPeerGone means that a party that the job cannot do without is gone.
 	ErrPeerGone Code = C.VEILFIT_ERROR_PEER_GONE
-	// ErrRefused means that the roster or a signature does not allow this.
+	// ErrRefused means that the roster, a rule, a signature or another party's host does not allow this.
 	ErrRefused Code = C.VEILFIT_ERROR_REFUSED
 	// ErrBusy means that an object is in use by a running task or another goroutine.
 	ErrBusy Code = C.VEILFIT_ERROR_BUSY

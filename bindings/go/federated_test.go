@@ -21,7 +21,7 @@ func federate(t *testing.T) (*veilfit.Aggregator, map[string]*veilfit.Organisati
 	federation := new(veilfit.Federation)
 	check(federation.UnmarshalBinary(must(made.MarshalBinary())))
 	equal(t, must(federation.Names()), []string{"hub", "ann", "bo", "cy"})
-	equal(t, must(must(federation.Identity("hub")).MarshalBinary()), must(must(hub.Public()).MarshalBinary()))
+	equal(t, must(must(federation.Identity("hub")).Equal(must(hub.Public()))), true)
 	equal(t, must(must(federation.Key("bo")).MarshalBinary()), must(must(keys["bo"].PublicKey()).MarshalBinary()))
 
 	organisations := map[string]*veilfit.Organisation{}

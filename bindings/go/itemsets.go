@@ -24,8 +24,9 @@ type Mining struct {
 	MaxCandidates int
 }
 
-// MineItemsets finds the frequent itemsets in the uploads that collection has now. It may change while the task
-// runs. Progress counts baskets in the step "load", then candidates in "level 1", "level 2" and so on.
+// MineItemsets finds the frequent itemsets in the uploads that collection has now, but for those of revoked owners.
+// It may change while the task runs. A minimum support below the rule "min_count", 3 by default, is refused.
+// Progress counts baskets in the step "load", then candidates in "level 1", "level 2" and so on.
 func (s *Store) MineItemsets(collection *BasketCollection, mining Mining) (*Task[*FrequentItemsets], error) {
 	return start(takeFrequentItemsets, func(c *call, out **C.veilfit_task) status {
 		return C.veilfit_store_mine_itemsets(c.use(s), c.use(collection), C.uint64_t(mining.MinCount),

@@ -46,4 +46,6 @@ func TestItemsets(t *testing.T) {
 	check(rest.Withdraw(name))
 	equal(t, must(rest.Baskets()), 0)
 	equal(t, must(collection.Uploads()), []veilfit.UploadID{{Owner: "ann", ID: "may"}})
+	equal(t, must(collection.ApplyWithdrawal(d.roster, must(d.ann.Withdrawal("may")))), name)
+	equal(t, must(collection.Baskets()), 0)
 }

@@ -45,8 +45,8 @@ func (m *KNNModel) K() (int, error) {
 // Serve gives the task that answers client, and nobody else. Calling it is how the owner lets a client in, and
 // stopping the task shuts it out. Its peer is [KNNClientName].
 //
-// A query that fails is a fault, and the task goes on. It ends when the client is gone, with [ErrPeerGone]. Any
-// number of these tasks may run at once, each on a [Network] of its own.
+// Each group of queries begins with an [EventJob]. One that fails is a fault, and the task goes on. It ends when the
+// client is gone, with [ErrPeerGone]. Any number of these tasks may run at once, each on a [Network] of its own.
 func (m *KNNModel) Serve(owner *Identity, client *PublicIdentity) (*Task[struct{}], error) {
 	return start(takeNothing, func(c *call, out **C.veilfit_task) status {
 		return C.veilfit_knn_model_serve(c.use(m), c.use(owner), c.use(client), out)

@@ -9,7 +9,8 @@ import (
 )
 
 // LogisticUpload encrypts labelled rows under this owner's key and signs them, for [LogisticCollection.Add].
-// id is 1 to 255 bytes of public text. A collection takes each owner's id once.
+// id is 1 to 255 bytes of public text. A collection takes each owner's id once. Fewer than the rule "min_rows" asks
+// for, 10 by default, are refused.
 func (o *Owner) LogisticUpload(id string, rows *Rows) ([]byte, error) {
 	return getBytes(func(c *call, out **C.veilfit_bytes) status {
 		return C.veilfit_owner_logistic_upload(c.use(o), c.text(id), c.use(rows), out)
@@ -43,17 +44,27 @@ func (l *LogisticCollection) Clone() (*LogisticCollection, error) {
 	})
 }
 
-// Add adds an upload, if an owner on roster signed it for this key and schema under an id not used before.
+// Add adds an upload, if an owner on roster signed it for this key and schema under an id not used before, and the
+// roster's rules allow it.
 func (l *LogisticCollection) Add(roster *Roster, upload []byte) (UploadID, error) {
 	return getUploadID(func(c *call, out **C.veilfit_strings) status {
 		return C.veilfit_logistic_collection_add(c.use(l), c.use(roster), bytesOf(upload), length(upload), out)
 	})
 }
 
-// Withdraw drops an upload, whose id stays used. Revoking an owner does not do this. Earlier models still reflect it.
+// Withdraw drops an upload, whose id stays used. Earlier models still reflect it.
 func (l *LogisticCollection) Withdraw(upload UploadID) error {
 	return do(func(c *call) status {
 		return C.veilfit_logistic_collection_withdraw(c.use(l), c.text(upload.Owner), c.text(upload.ID))
+	})
+}
+
+// ApplyWithdrawal drops the upload that an owner on roster names in an [Owner.Withdrawal]. Its id counts as used even
+// if the upload has not come yet.
+func (l *LogisticCollection) ApplyWithdrawal(roster *Roster, withdrawal []byte) (UploadID, error) {
+	return getUploadID(func(c *call, out **C.veilfit_strings) status {
+		return C.veilfit_logistic_collection_apply_withdrawal(c.use(l), c.use(roster),
+			bytesOf(withdrawal), length(withdrawal), out)
 	})
 }
 
@@ -104,7 +115,8 @@ type LogisticRun struct {
 	Iterations int
 }
 
-// TrainLogistic trains on the uploads that collection has now. It may change while the task runs.
+// TrainLogistic trains on the uploads that collection has now, but for those of revoked owners. It may change while
+// the task runs.
 func (s *Store) TrainLogistic(collection *LogisticCollection, run LogisticRun) (*Task[*EncryptedLogisticModel], error) {
 	return start(takeEncryptedLogisticModel, func(c *call, out **C.veilfit_task) status {
 		return C.veilfit_store_train_logistic(c.use(s), c.use(collection), c.text(run.Name), c.texts(run.Recipients),

@@ -60,4 +60,6 @@ func TestLogisticCollection(t *testing.T) {
 	equal(t, must(second.Uploads()), []veilfit.UploadID{{Owner: "ann", ID: "2"}})
 	equal(t, must(must(second.Schema()).Labels()), []string{"ill", "well"})
 	fails(t, failure(d.store.TrainLogistic(second, veilfit.LogisticRun{C: -1})), veilfit.ErrInvalidArgument)
+	must(second.ApplyWithdrawal(d.roster, must(d.ann.Withdrawal("2"))))
+	equal(t, must(second.Rows()), 0)
 }

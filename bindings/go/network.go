@@ -21,6 +21,10 @@ type Network struct {
 	// Notify is given each [EventProgress] and [EventFault], on the goroutine of [Task.Run]. If it is nil, faults
 	// are logged as warnings with [log/slog].
 	Notify func(Event)
+	// Admit is given the description of each [EventJob], on the same goroutine and before any work. If it returns an
+	// error, the job is refused, and the party that asked for it is told the error's text. If it is nil, the rules
+	// alone decide.
+	Admit func(description string) error
 
 	mutex           sync.Mutex
 	changed         chan struct{} // closed, if anyone waits, when something below changes

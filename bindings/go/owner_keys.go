@@ -84,6 +84,15 @@ func (k *OwnerPublicKey) EncryptPacked(values *Plaintexts, room *Range) (*Cipher
 	})
 }
 
+// Equal says whether both are one key. Their saved forms may still differ, in the proof that the owner knows the
+// secret.
+func (k *OwnerPublicKey) Equal(other *OwnerPublicKey) (bool, error) {
+	equal, err := get(func(c *call, out *C.bool) status {
+		return C.veilfit_owner_public_key_equals(c.use(k), c.use(other), out)
+	})
+	return bool(equal), err
+}
+
 // MarshalBinary gives the saved form.
 func (k *OwnerPublicKey) MarshalBinary() ([]byte, error) {
 	return getBytes(func(c *call, out **C.veilfit_bytes) status {

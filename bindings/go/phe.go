@@ -40,7 +40,8 @@ func (x *Ciphertexts) ToPHE() ([]byte, error) {
 }
 
 // CiphertextsFromPHE reads the JSON numbers of python-paillier or javallier, one after another. The caller vouches
-// for the key and the range. The vector has as many more decimals as it takes to hold the numbers exactly.
+// for the key. The range is a claim, as in [FromPaillier]. The vector has as many more decimals as it takes to hold
+// the numbers exactly.
 func CiphertextsFromPHE(key *PublicKey, r *Range, json []byte) (*Ciphertexts, error) {
 	return create[Ciphertexts](func(c *call, out **C.veilfit_ciphertexts) status {
 		return C.veilfit_ciphertexts_from_phe(c.use(key), c.use(r), bytesOf(json), length(json), out)

@@ -4,7 +4,8 @@ package veilfit
 import "C"
 
 // A Store is the store's end of its links, which stay up between tasks. It drives every job, one at a time:
-// starting a task while another runs fails with [ErrBusy].
+// starting a task while another runs fails with [ErrBusy]. A job that the rules forbid is [ErrRefused]: at once if the
+// store's roster or an upload forbids it, and from the task if the lead does.
 type Store struct{ h *handle[*C.veilfit_store] }
 
 func (Store) free(p *C.veilfit_store) { C.veilfit_store_free(p) }
@@ -19,10 +20,17 @@ func NewStore(identity *Identity, share *KeyShare, roster *Roster) (*Store, erro
 	})
 }
 
-// SetRoster adopts a roster with other owners and the same servers. Links stay up.
+// SetRoster adopts a roster with other owners or rules, and the same servers. Links stay up.
 func (s *Store) SetRoster(roster *Roster) error {
 	return do(func(c *call) status {
 		return C.veilfit_store_set_roster(c.use(s), c.use(roster))
+	})
+}
+
+// Asker is the owner on the roster that signed a query of any kind, so that the host can decide whether to answer it.
+func (s *Store) Asker(query []byte) (string, error) {
+	return getString(func(c *call, out **C.veilfit_strings) status {
+		return C.veilfit_store_asker(c.use(s), bytesOf(query), length(query), out)
 	})
 }
 
@@ -46,7 +54,8 @@ func takeCiphertexts(t *rawTask) (*Ciphertexts, error) {
 	})
 }
 
-// CompareOpenly is [Store.Compare], but the store, and only the store, sees the results.
+// CompareOpenly is [Store.Compare], but the store, and only the store, sees the results. With this it can find any
+// value under the key, so the rule "jobs" must list "compare_openly", which by default it does not.
 func (s *Store) CompareOpenly(x, y *Ciphertexts) (*Task[[]int8], error) {
 	count, err := x.Len()
 	if err != nil {
@@ -86,7 +95,8 @@ func takeLogarithms(t *rawTask) (Logarithms, error) {
 }
 
 // Deliver makes a message that only the owner recipient can read, with [Owner.Open]. The subject, at most 1024
-// bytes, says which result this is, so that the network cannot pass one off as another.
+// bytes, says which result this is, so that the network cannot pass one off as another. The rule "jobs" must list
+// "deliver", which by default it does not.
 func (s *Store) Deliver(x *Ciphertexts, recipient, subject string) (*Task[[]byte], error) {
 	return start(takeBytes, func(c *call, out **C.veilfit_task) status {
 		return C.veilfit_store_deliver(c.use(s), c.use(x), c.text(recipient), c.text(subject), out)
@@ -101,14 +111,14 @@ func (Node) free(p *C.veilfit_node) { C.veilfit_node_free(p) }
 // Close frees it. A task that runs goes on.
 func (n *Node) Close() error { return closeObject(n) }
 
-// NewNode makes the server that roster lists as a lead or a node under identity.
+// NewNode makes the server that roster lists as a lead or a node under identity. It starts with an empty journal.
 func NewNode(identity *Identity, share *KeyShare, roster *Roster) (*Node, error) {
 	return create[Node](func(c *call, out **C.veilfit_node) status {
 		return C.veilfit_node_new(c.use(identity), c.use(share), c.use(roster), out)
 	})
 }
 
-// SetRoster adopts a roster with other owners and the same servers, even while serving. Links stay up.
+// SetRoster adopts a roster with other owners or rules, and the same servers, even while serving. Links stay up.
 func (n *Node) SetRoster(roster *Roster) error {
 	return do(func(c *call) status {
 		return C.veilfit_node_set_roster(c.use(n), c.use(roster))
@@ -116,15 +126,15 @@ func (n *Node) SetRoster(roster *Roster) error {
 }
 
 // Serve starts the task that serves every job. It never ends: a job that fails shows as a fault, and the node goes
-// on to the next.
+// on to the next. At a lead, each job begins with an [EventJob].
 func (n *Node) Serve() (*Task[struct{}], error) {
 	return start(takeNothing, func(c *call, out **C.veilfit_task) status {
 		return C.veilfit_node_serve(c.use(n), out)
 	})
 }
 
-// An Owner is an owner's secrets, and the roster by which it knows the store. It signs what it sends and needs
-// no link.
+// An Owner is an owner's secrets, and the roster by which it knows the servers. It signs what it sends and needs
+// no link. It signs the roster's name and rules into each upload.
 type Owner struct{ h *handle[*C.veilfit_owner] }
 
 func (Owner) free(p *C.veilfit_owner) { C.veilfit_owner_free(p) }

@@ -11,6 +11,7 @@ GO_ENV = PKG_CONFIG_PATH='$(CURDIR)/build/lib/pkgconfig' LD_LIBRARY_PATH='$(CURD
 
 # Go's test cache does not see the C library change, hence -count=1.
 test-go: $(LIBRARY)
+	tests/c/wrapped go
 	$(GO_ENV) GOEXPERIMENT=cgocheck2 go test -C bindings/go -race -count=1 .
 
 lint-go: build/lib/pkgconfig/veilfit.pc

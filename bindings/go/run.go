@@ -47,11 +47,26 @@ func (t *Task[T]) Run(ctx context.Context, network *Network) (result T, err erro
 			if refusal := t.accept(next); refusal != nil && refusal.Code != ErrClosed {
 				network.notify(Event{Kind: EventFault, Fault: refusal})
 			}
+		case EventJob:
+			if network.Admit == nil {
+				continue
+			}
+			if err := passVerdict(network.Admit(event.Description), t.Refuse); err != nil {
+				return result, err
+			}
 		default:
 			network.notify(event)
 		}
 	}
 	return result, context.Cause(ctx)
+}
+
+// passVerdict refuses a job if the host objects, even when the objection's text is not fit to be sent.
+func passVerdict(objection error, refuse func(reason string) error) error {
+	if objection == nil || refuse(objection.Error()) == nil {
+		return nil
+	}
+	return refuse("its reason is not one line of 1 to 1024 bytes")
 }
 
 // accept hands an arrival to the task, which refuses one from a stranger and goes on.

@@ -89,28 +89,30 @@ func background[T any](ctx context.Context, task *veilfit.Task[T], network *veil
 	return outcome
 }
 
-// A deployment is a store, a lead and two nodes, any three of which can use the key, and the owner ann.
+// A deployment is a store, a lead and two nodes, any three of which can use the key, and the owners ann and bo.
 type deployment struct {
 	roster   *veilfit.Roster
 	store    *veilfit.Store
 	nodes    map[string]*veilfit.Node
-	ann      *veilfit.Owner
+	ann, bo  *veilfit.Owner
 	networks map[string]*veilfit.Network
 }
 
-// deploy makes the parties and their streams, and starts no task.
-func deploy(t testing.TB) *deployment {
+// deploy makes the parties and their streams under rules that forbid nothing, and starts no task.
+func deploy(t testing.TB) *deployment { return deployUnder(t, must(veilfit.UnrestrictedRules())) }
+
+func deployUnder(t testing.TB, rules string) *deployment {
 	names := []string{"store", "lead", "node-1", "node-2"}
 	roles := []veilfit.Role{veilfit.RoleStore, veilfit.RoleLead, veilfit.RoleNode, veilfit.RoleNode}
 	d := &deployment{roster: must(veilfit.NewRoster(key)), nodes: map[string]*veilfit.Node{}, networks: mesh(t, names...)}
+	check(d.roster.SetRules(rules))
 	var identities []*veilfit.Identity
 	for i, name := range names {
 		identities = append(identities, must(veilfit.GenerateIdentity()))
 		check(d.roster.AddServer(name, roles[i], must(identities[i].Public())))
 	}
-	identity, ownerKey := must(veilfit.GenerateIdentity()), must(veilfit.GenerateOwnerSecretKey(key))
-	check(d.roster.AddOwner("ann", must(identity.Public()), must(ownerKey.PublicKey())))
-	d.ann = must(veilfit.NewOwner(identity, ownerKey, d.roster))
+	d.ann = enrol(d.roster, "ann")
+	d.bo = enrol(d.roster, "bo")
 
 	shares := must(secret.Split(3, len(names)))
 	d.store = must(veilfit.NewStore(identities[0], shares[0], d.roster))
@@ -118,6 +120,12 @@ func deploy(t testing.TB) *deployment {
 		d.nodes[names[i]] = must(veilfit.NewNode(identities[i], shares[i], d.roster))
 	}
 	return d
+}
+
+func enrol(roster *veilfit.Roster, name string) *veilfit.Owner {
+	identity, ownerKey := must(veilfit.GenerateIdentity()), must(veilfit.GenerateOwnerSecretKey(key))
+	check(roster.AddOwner(name, must(identity.Public()), must(ownerKey.PublicKey())))
+	return must(veilfit.NewOwner(identity, ownerKey, roster))
 }
 
 // serve starts the lead and the nodes, until the test ends.

@@ -22,6 +22,9 @@ const (
 	EventFault EventKind = C.VEILFIT_EVENT_FAULT
 	// EventDone means that the task is over, everything is sent, and [Task.Result] can be taken.
 	EventDone EventKind = C.VEILFIT_EVENT_DONE
+	// EventJob means that a serving task has been asked for the job in Description, and has done no work on it. The
+	// host may log it, save the [Journal], or call [Task.Refuse].
+	EventJob EventKind = C.VEILFIT_EVENT_JOB
 )
 
 // An Event is what comes next in a task. Fields that its kind does not use are zero.
@@ -32,6 +35,7 @@ type Event struct {
 	Step        string
 	Done, Total uint64
 	Fault       *Error
+	Description string // as JSON
 }
 
 // A Task is one party's part in a protocol whose result is a T. It keeps its keys and inputs alive.
@@ -76,9 +80,14 @@ func (t *Task[T]) NextEvent() (event Event, err error) {
 		return event, errorf(ErrBusy, "the task is in use by another goroutine")
 	}
 	defer t.copying.Unlock()
+	return getEvent(func(c *call, out *C.veilfit_event) status { return C.veilfit_task_next_event(c.use(t.raw), out) })
+}
+
+// getEvent makes a call whose result is an event, and copies it while the object that lends it is still held.
+func getEvent(body func(c *call, out *C.veilfit_event) status) (event Event, err error) {
 	err = do(func(c *call) status {
 		var lent C.veilfit_event
-		failure := C.veilfit_task_next_event(c.use(t.raw), &lent)
+		failure := body(c, &lent)
 		if failure == nil {
 			event = copyEvent(&lent)
 		}
@@ -89,12 +98,16 @@ func (t *Task[T]) NextEvent() (event Event, err error) {
 
 func copyEvent(lent *C.veilfit_event) Event {
 	event := Event{
-		Kind:    EventKind(lent.kind),
-		Peer:    C.GoString(lent.peer),
-		Message: copyBytes(lent.bytes, lent.len),
-		Step:    C.GoString(lent.step),
-		Done:    uint64(lent.done),
-		Total:   uint64(lent.total),
+		Kind:  EventKind(lent.kind),
+		Peer:  C.GoString(lent.peer),
+		Step:  C.GoString(lent.step),
+		Done:  uint64(lent.done),
+		Total: uint64(lent.total),
+	}
+	if event.Kind == EventJob {
+		event.Description = string(copyBytes(lent.bytes, lent.len))
+	} else {
+		event.Message = copyBytes(lent.bytes, lent.len)
 	}
 	if lent.fault != nil {
 		event.Fault = copyError(lent.fault)
@@ -114,6 +127,12 @@ func (t *Task[T]) Receive(peer string, message []byte) error {
 // unread messages, so call it only after [EventWaiting].
 func (t *Task[T]) PeerGone(peer string) error {
 	return do(func(c *call) status { return C.veilfit_task_peer_gone(c.use(t.raw), c.text(peer)) })
+}
+
+// Refuse refuses the job of the [EventJob] that has just come, before the next event is asked for. The party that
+// asked for it is told the reason, which is 1 to 1024 bytes without control characters.
+func (t *Task[T]) Refuse(reason string) error {
+	return do(func(c *call) status { return C.veilfit_task_refuse(c.use(t.raw), c.text(reason)) })
 }
 
 // Result takes the result. It succeeds once, after [EventDone].

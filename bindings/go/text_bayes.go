@@ -17,7 +17,7 @@ func (o *Owner) TextUpload(schema *TextSchema, id string, documents *Documents, 
 // An UploadID names an upload.
 type UploadID struct{ Owner, ID string }
 
-// A TextCorpus is the store's encrypted sum of uploads. A change that fails leaves it as it was.
+// A TextCorpus is the store's encrypted uploads, which training sums. A change that fails leaves it as it was.
 type TextCorpus struct {
 	h *handle[*C.veilfit_text_corpus]
 }
@@ -41,7 +41,8 @@ func (t *TextCorpus) Clone() (*TextCorpus, error) {
 	})
 }
 
-// Add adds an upload, if an owner on roster signed it for this key and schema under an id not used before.
+// Add adds an upload, if an owner on roster signed it for this key and schema under an id not used before, and the
+// roster's rules allow it.
 func (t *TextCorpus) Add(roster *Roster, upload []byte) (UploadID, error) {
 	return getUploadID(func(c *call, out **C.veilfit_strings) status {
 		return C.veilfit_text_corpus_add(c.use(t), c.use(roster), bytesOf(upload), length(upload), out)
@@ -56,6 +57,22 @@ func (t *TextCorpus) Withdraw(upload []byte) (UploadID, error) {
 	})
 }
 
+// WithdrawID is [TextCorpus.Withdraw] by owner and id. An upload that was summed in format 1 needs its bytes.
+func (t *TextCorpus) WithdrawID(upload UploadID) error {
+	return do(func(c *call) status {
+		return C.veilfit_text_corpus_withdraw_id(c.use(t), c.text(upload.Owner), c.text(upload.ID))
+	})
+}
+
+// ApplyWithdrawal drops the upload that an owner on roster names in an [Owner.Withdrawal]. Its id counts as used even
+// if the upload has not come yet.
+func (t *TextCorpus) ApplyWithdrawal(roster *Roster, withdrawal []byte) (UploadID, error) {
+	return getUploadID(func(c *call, out **C.veilfit_strings) status {
+		return C.veilfit_text_corpus_apply_withdrawal(c.use(t), c.use(roster),
+			bytesOf(withdrawal), length(withdrawal), out)
+	})
+}
+
 func getUploadID(body func(c *call, out **C.veilfit_strings) status) (UploadID, error) {
 	names, err := getStrings(body)
 	if err != nil {
@@ -64,15 +81,15 @@ func getUploadID(body func(c *call, out **C.veilfit_strings) status) (UploadID, 
 	return UploadID{names[0], names[1]}, nil
 }
 
-// Merge adds the uploads of a corpus that was summed elsewhere, with its record of used ids. An id that both have
-// used is refused. Signatures are not checked again, so other must come by a trusted route.
+// Merge adds the uploads of a corpus that was gathered elsewhere, with its record of used ids. An id that both have
+// used is refused.
 func (t *TextCorpus) Merge(other *TextCorpus) error {
 	return do(func(c *call) status {
 		return C.veilfit_text_corpus_merge(c.use(t), c.use(other))
 	})
 }
 
-// Uploads lists the uploads in the sum, ordered by owner and id.
+// Uploads lists the uploads, ordered by owner and id.
 func (t *TextCorpus) Uploads() ([]UploadID, error) {
 	return getUploadIDs(func(c *call, out **C.veilfit_strings) status {
 		return C.veilfit_text_corpus_uploads(c.use(t), out)
@@ -115,7 +132,8 @@ func LoadTextCorpus(key *PublicKey, data []byte) (*TextCorpus, error) {
 	})
 }
 
-// TrainText trains on the uploads that corpus has now. The corpus may change while the task runs.
+// TrainText trains on the uploads that corpus has now, but for those of revoked owners. It may change while the
+// task runs.
 func (s *Store) TrainText(corpus *TextCorpus) (*Task[*TextModel], error) {
 	return start(takeTextModel, func(c *call, out **C.veilfit_task) status {
 		return C.veilfit_store_train_text(c.use(s), c.use(corpus), out)

@@ -42,6 +42,7 @@ func TestTextClassifier(t *testing.T) {
 	must(elsewhere.Add(d.roster, mistake))
 	check(corpus.Merge(elsewhere))
 	equal(t, must(corpus.Withdraw(mistake)).ID, "3")
+	check(corpus.WithdrawID(must(corpus.Add(d.roster, upload("4", "prize", "ham")))))
 	corpus = must(veilfit.LoadTextCorpus(must(corpus.Key()), must(corpus.MarshalBinary())))
 	equal(t, must(corpus.Uploads()), []veilfit.UploadID{{Owner: "ann", ID: "1"}, {Owner: "ann", ID: "2"}})
 

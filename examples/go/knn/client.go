@@ -35,7 +35,7 @@ func dial(address, keyPath, ownerPath, schemaPath string) (*client, error) {
 	if err != nil {
 		return nil, err
 	}
-	name, nameErr := fingerprintOf(public)
+	name, nameErr := introduction(public)
 	knn, knnErr := veilfit.NewKNNClient(identity, owner, schema)
 	rows, rowsErr := veilfit.NewRows(schema)
 	columns, columnsErr := schema.Columns()
@@ -47,7 +47,7 @@ func dial(address, keyPath, ownerPath, schemaPath string) (*client, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, err := connection.Write(name[:]); err != nil {
+	if _, err := connection.Write(name); err != nil {
 		return nil, errors.Join(err, connection.Close())
 	}
 	c := &client{knn: knn, rows: rows, columns: len(columns)}

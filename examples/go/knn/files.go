@@ -1,9 +1,9 @@
 package main
 
 import (
-	"crypto/sha256"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 
 	"veilfit"
@@ -39,10 +39,21 @@ func create(path string, mode os.FileMode, save func() ([]byte, error)) error {
 	return errors.Join(err, file.Close())
 }
 
-// A fingerprint is the first thing that a client sends. It only says who claims to call; the handshake proves it.
-type fingerprint [sha256.Size]byte
-
-func fingerprintOf(identity *veilfit.PublicIdentity) (fingerprint, error) {
+// introduction is the first thing that a client sends: its saved public identity, after its length in one byte. It only
+// says who claims to call; the handshake proves it.
+func introduction(identity *veilfit.PublicIdentity) ([]byte, error) {
 	saved, err := identity.MarshalBinary()
-	return sha256.Sum256(saved), err
+	return append([]byte{byte(len(saved))}, saved...), err
+}
+
+func readIntroduction(stream io.Reader) (*veilfit.PublicIdentity, error) {
+	var size [1]byte
+	if _, err := io.ReadFull(stream, size[:]); err != nil {
+		return nil, err
+	}
+	saved := make([]byte, size[0])
+	if _, err := io.ReadFull(stream, saved); err != nil {
+		return nil, err
+	}
+	return veilfit.LoadPublicIdentity(saved)
 }

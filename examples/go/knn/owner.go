@@ -6,7 +6,6 @@ import (
 	"encoding/csv"
 	"errors"
 	"fmt"
-	"io"
 	"log/slog"
 	"net"
 	"slices"
@@ -66,7 +65,7 @@ func train(schema *veilfit.TableSchema, table []byte, k int) (*veilfit.KNNModel,
 type server struct {
 	owner   *veilfit.Identity
 	model   *veilfit.KNNModel
-	clients map[fingerprint]*veilfit.PublicIdentity
+	clients []*veilfit.PublicIdentity
 }
 
 func loadServer(keyPath, modelPath string, clientPaths []string) (*server, error) {
@@ -80,17 +79,13 @@ func loadServer(keyPath, modelPath string, clientPaths []string) (*server, error
 	if err != nil {
 		return nil, err
 	}
-	s := &server{owner, model, make(map[fingerprint]*veilfit.PublicIdentity)}
+	s := &server{owner: owner, model: model}
 	for _, path := range clientPaths {
 		client, err := load(path, veilfit.LoadPublicIdentity)
 		if err != nil {
 			return nil, err
 		}
-		name, err := fingerprintOf(client)
-		if err != nil {
-			return nil, err
-		}
-		s.clients[name] = client
+		s.clients = append(s.clients, client)
 	}
 	return s, nil
 }
@@ -123,13 +118,14 @@ func (s *server) answer(ctx context.Context, connection net.Conn) error {
 	defer connection.Close()
 	defer context.AfterFunc(ctx, func() { connection.Close() })()
 	stream := impatient{connection}
-	var caller fingerprint
-	if _, err := io.ReadFull(stream, caller[:]); err != nil {
+	caller, err := readIntroduction(stream)
+	if err != nil {
 		return err
 	}
-	client, listed := s.clients[caller]
-	if !listed {
-		return errors.New("the caller is not on the list of clients")
+	defer caller.Close()
+	client, err := s.listed(caller)
+	if err != nil {
+		return err
 	}
 	task, err := s.model.Serve(s.owner, client)
 	if err != nil {
@@ -140,6 +136,16 @@ func (s *server) answer(ctx context.Context, connection net.Conn) error {
 	network.Attach(veilfit.KNNClientName, stream)
 	_, err = task.Run(ctx, &network)
 	return err
+}
+
+// listed finds the caller among the clients.
+func (s *server) listed(caller *veilfit.PublicIdentity) (*veilfit.PublicIdentity, error) {
+	for _, client := range s.clients {
+		if equal, err := client.Equal(caller); equal || err != nil {
+			return client, err
+		}
+	}
+	return nil, errors.New("the caller is not on the list of clients")
 }
 
 // impatient is a connection whose reads give up after idleLimit.

@@ -5,6 +5,7 @@ import (
 	"encoding/csv"
 	"errors"
 	"net"
+	"os"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -29,8 +30,14 @@ func start(t *testing.T) service {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	check(t, err)
 	s := service{t.TempDir(), listener.Addr().String()}
-	for _, name := range []string{"owner", "ann", "bo", "cy", "eve"} {
+	for _, name := range []string{"owner", "bo", "cy", "eve"} {
 		check(t, run([]string{"identity", s.file(name)}, false))
+	}
+	// Ann's files have format 1, whose public half is saved otherwise than the one that her key now gives.
+	for name, fixture := range map[string]string{"ann.key": "ann.identity", "ann.pub": "ann.public-identity"} {
+		saved, err := os.ReadFile("../../../tests/fixtures/v1/" + fixture)
+		check(t, err)
+		check(t, os.WriteFile(s.file(name), saved, 0o600))
 	}
 	check(t, run([]string{"prepare", s.file("owner.key"), "schema.json", "fruit.csv", "3", s.file("model")}, false))
 	clients := []string{s.file("ann.pub"), s.file("bo.pub"), s.file("cy.pub")}
