@@ -1998,6 +1998,12 @@ VEILFIT_NODISCARD
 veilfit_error *veilfit_column_numeric(const char *name, const veilfit_range *range, bool rounds, veilfit_column **out);
 
 /**
+ * A copy of a numeric column in which a number outside the range counts as the nearer end of it, in any row.
+ */
+VEILFIT_NODISCARD
+veilfit_error *veilfit_column_clipping(const veilfit_column *column, veilfit_column **out);
+
+/**
  * A column of 1 to 65,536 categories, which keep this order.
  */
 VEILFIT_NODISCARD
@@ -2089,7 +2095,9 @@ veilfit_error *veilfit_rows_new(const veilfit_table_schema *schema, veilfit_rows
  * row in the schema's order. There is a label for each row, or none at all for rows to predict.
  *
  * Space round a cell is ignored, and a blank cell is empty. A category that the schema lacks is refused in a
- * row with a label; in a row to predict it matches none of the schema's.
+ * row with a label; in a row to predict it matches none of the schema's. Labels and categories match in any
+ * case and spacing, and numbers among them by value. A number that its column cannot hold is refused in a row with
+ * a label. In a row to predict, a model in the clear takes it as it is, and an encrypted query refuses it.
  */
 VEILFIT_NODISCARD
 veilfit_error *veilfit_rows_add_text(veilfit_rows *rows,

@@ -21,6 +21,13 @@ func NumericColumn(name string, r *Range, rounds bool) (*Column, error) {
 	})
 }
 
+// Clipping gives the same numeric column, but a number outside its range counts as the nearer end of it.
+func (col *Column) Clipping() (*Column, error) {
+	return create[Column](func(c *call, out **C.veilfit_column) status {
+		return C.veilfit_column_clipping(c.use(col), out)
+	})
+}
+
 // CategoricalColumn makes a column of 1 to 65,536 categories, which keep this order.
 func CategoricalColumn(name string, categories ...string) (*Column, error) {
 	return create[Column](func(c *call, out **C.veilfit_column) status {

@@ -28,6 +28,10 @@ func TestTables(t *testing.T) {
 	equal(t, fails(t, rows.AddFloat64s([]float64{37, 0, 99, 0}, "ill", "ill"), veilfit.ErrRange).Index, 4)
 	equal(t, must(rows.Len()), 3)
 	check(rows.Clear())
+
+	clipped := must(veilfit.NewTableSchema([]*veilfit.Column{must(heat.Clipping())}, []string{"ill"}))
+	check(must(veilfit.NewRows(clipped)).AddStrings([]string{"99"}, "ill"))
+	fails(t, failure(cough.Clipping()), veilfit.ErrInvalidArgument)
 	check(rows.AddStrings([]string{"37", "barking"}))
 	equal(t, must(rows.Len()), 1)
 }

@@ -16,6 +16,8 @@ struct Column : Handle<veilfit_column, veilfit_column_free> {
         return detail::make<Column>(veilfit_column_categorical, detail::c_str(name), detail::c_strs(categories).data(),
                                     categories.size());
     }
+    /// The same numeric column, but a number outside its range counts as the nearer end of it.
+    Column clipping() const { return detail::make<Column>(veilfit_column_clipping, get()); }
 };
 
 /// The public columns and labels of a table.

@@ -43,6 +43,15 @@ pub unsafe extern "C" fn veilfit_column_numeric(
     give(out, || Column::numeric(text!(name), read!(range), rounds))
 }
 
+/// A copy of a numeric column in which a number outside the range counts as the nearer end of it, in any row.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn veilfit_column_clipping(
+    column: *const veilfit_column,
+    out: *mut *mut veilfit_column,
+) -> *mut veilfit_error {
+    give(out, || read!(column).clipping())
+}
+
 /// A column of 1 to 65,536 categories, which keep this order.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn veilfit_column_categorical(
@@ -183,7 +192,9 @@ pub unsafe extern "C" fn veilfit_rows_new(
 /// row in the schema's order. There is a label for each row, or none at all for rows to predict.
 ///
 /// Space round a cell is ignored, and a blank cell is empty. A category that the schema lacks is refused in a
-/// row with a label; in a row to predict it matches none of the schema's.
+/// row with a label; in a row to predict it matches none of the schema's. Labels and categories match in any
+/// case and spacing, and numbers among them by value. A number that its column cannot hold is refused in a row with
+/// a label. In a row to predict, a model in the clear takes it as it is, and an encrypted query refuses it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn veilfit_rows_add_text(
     rows: *mut veilfit_rows,

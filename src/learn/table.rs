@@ -6,10 +6,12 @@ mod column;
 mod json;
 mod rows;
 mod schema;
+mod survey;
 
 pub use column::{Column, ColumnKind, MAX_CATEGORIES, MAX_COLUMN_DIGITS};
 pub use rows::{Cell, Rows};
 pub use schema::{MAX_COLUMNS, MAX_LABELS, TableSchema};
+pub use survey::NumberSurvey;
 
 use crate::base::{Result, ensure};
 

@@ -29,7 +29,7 @@ mod training;
 pub use corpus::TextCorpus;
 pub use documents::{Documents, MAX_DOCUMENT_WORDS};
 pub use features::{DEFAULT_BUCKETS, TextFeatures};
-pub use schema::TextSchema;
+pub use schema::{MAX_CLASSES, TextSchema};
 pub use tokeniser::tokenise;
 pub use training::TextModel;
 

@@ -1,5 +1,7 @@
 //! Decimal text to and from whole numbers of units of 10^−decimals. Not constant-time.
 
+use std::cmp::Ordering;
+
 use zeroize::Zeroizing;
 
 use crate::arith::Nat;
@@ -48,8 +50,22 @@ impl<'a> Decimal<'a> {
 
     /// The least k for which the magnitude is below 10ᵏ, or `None` for zero.
     pub fn order(&self) -> Option<i64> {
-        let len = self.digits[0].len() + self.digits[1].len();
+        let len = self.significant_digits();
         (len > 0).then_some(len as i64 + self.exponent)
+    }
+
+    pub fn significant_digits(&self) -> usize {
+        self.digits[0].len() + self.digits[1].len()
+    }
+
+    fn digits(&self) -> impl Iterator<Item = u8> {
+        self.digits[0].bytes().chain(self.digits[1].bytes()).map(|digit| digit - b'0')
+    }
+
+    /// By exact value.
+    pub fn compare(&self, other: &Self) -> Ordering {
+        let magnitudes = self.order().cmp(&other.order()).then_with(|| self.digits().cmp(other.digits()));
+        other.negative.cmp(&self.negative).then(if self.negative { magnitudes.reverse() } else { magnitudes })
     }
 
     /// A form that equal numbers share, such as `-125e-1`.
@@ -66,12 +82,17 @@ impl<'a> Decimal<'a> {
 
     /// The nearest number of steps of 10^−decimals, if it fits. A tie goes to the even one.
     pub fn nearest_steps(&self, decimals: u32) -> Option<i64> {
+        self.nearest_wide_steps(decimals)?.try_into().ok()
+    }
+
+    /// As [`Self::nearest_steps`], for up to 38 digits.
+    pub fn nearest_wide_steps(&self, decimals: u32) -> Option<i128> {
         let Some(Ok(kept)) = self.order().map(|order| usize::try_from(order + i64::from(decimals))) else {
             return Some(0);
         };
-        let mut digits = self.digits[0].bytes().chain(self.digits[1].bytes()).map(|digit| i64::from(digit - b'0'));
+        let mut digits = self.digits().map(i128::from);
         let steps =
-            (0..kept).try_fold(0i64, |steps, _| steps.checked_mul(10)?.checked_add(digits.next().unwrap_or(0)))?;
+            (0..kept).try_fold(0i128, |steps, _| steps.checked_mul(10)?.checked_add(digits.next().unwrap_or(0)))?;
         let up = match digits.next() {
             Some(5) => digits.next().is_some() || steps % 2 == 1,
             digit => digit > Some(5),

@@ -19,6 +19,10 @@ TEST(a_table_schema_is_the_same_from_columns_and_from_json) {
         CHECK(same_bytes(NEW(bytes, table_schema_save, read), NEW(bytes, table_schema_save, schema)));
     }
 
+    veilfit_table_schema *clipped = NEW(table_schema, table_schema_new,
+                                        ARRAY(const veilfit_column *, NEW(column, column_clipping, heat)), TEXTS("ill"));
+    CHECK(strstr(veilfit_strings_get(NEW(strings, table_schema_to_json, clipped), 0), "\"clip\": true"));
+
     schema = RELOADED(table_schema, schema);
     CHECK(are_texts(NEW(strings, table_schema_labels, schema), TEXTS("ill", "well")));
     CHECK(are_texts(NEW(strings, table_schema_columns, schema), TEXTS("heat", "cough")));

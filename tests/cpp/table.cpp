@@ -17,4 +17,7 @@ TEST(a_schema_checks_rows) {
           rows.size() == 2);
     rows.clear();
     CHECK(rows.size() == 0);
+
+    TableSchema clipped({Column::numeric("heat", Range::parse("30", "45", 1)).clipping()}, {"ill"});
+    CHECK(clipped.to_json().contains("\"clip\": true"));
 }

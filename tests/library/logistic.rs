@@ -401,6 +401,9 @@ fn bad_settings_schemas_and_uploads_are_refused() {
     refused(owner.logistic_upload("3", &rows(&PLANE, &training, false)), ErrorKind::InvalidArgument, "labels");
     refused(owner.logistic_upload("3", &Rows::new(&PLANE)), ErrorKind::Range, "not 0");
     refused(owner.logistic_query(&Rows::new(&PLANE)), ErrorKind::InvalidArgument, "not 0");
+    let mut outlier = Rows::new(&PLANE);
+    outlier.push_f64(&vec![1e30; PLANE.columns().len()], None).unwrap();
+    refused(owner.logistic_query(&outlier), ErrorKind::Range, "outside the range");
 
     let schema = |categories: usize, labels: usize| {
         let names = |count: usize| Vec::from_iter((0..count).map(|place| place.to_string()));

@@ -183,3 +183,52 @@ fn a_schema_that_lists_two_spellings_keeps_them_apart() {
     assert_eq!(cells(&rows), [1, 0, 3, 2].map(Cell::Category));
     refused(rows.push_text(&["aa"], None), InvalidArgument, "column \"x\": it looks like several");
 }
+
+#[test]
+fn a_column_that_clips_takes_any_number_as_its_nearer_end() {
+    let schema = one_column(r#""min": -1, "max": 2.5, "decimals": 1, "clip": true"#).unwrap();
+    let plain = Column::numeric("x", &Range::parse("-1", "2.5", 1).unwrap(), false).unwrap();
+    assert_eq!(schema.columns(), [plain.clipping().unwrap()]);
+    assert_ne!(schema, TableSchema::new(vec![plain], &["a"]).unwrap());
+    assert_eq!(TableSchema::from_json(&schema.to_json()).unwrap(), schema);
+    let mut rows = Rows::new(&TableSchema::from_bytes(&schema.to_bytes()).unwrap());
+    ["2.51", "-7", "1e40", "-1e40", "0.3"].iter().for_each(|text| rows.push_text(&[text], Some("a")).unwrap());
+    rows.push_f64(&[-1e300], Some("a")).unwrap();
+    assert_eq!(cells(&rows), [25, -10, 25, -10, 3, -10].map(Cell::Number));
+    refused(rows.push_text(&["0.25"], Some("a")), OutOfRange, "more than 1 decimals");
+    refused(rows.push_f64(&[f64::INFINITY], Some("a")), OutOfRange, "outside the range");
+    refused(one_column(r#""categories": ["a"], "clip": true"#), InvalidArgument, "needs either");
+}
+
+#[test]
+fn a_row_to_predict_keeps_a_number_that_its_column_cannot_hold() {
+    let schema = one_column(r#""min": 0, "max": 10"#).unwrap();
+    let client = KnnClient::new(&Identity::generate().unwrap(), &Identity::generate().unwrap().public(), &schema);
+    let mut rows = Rows::new(&schema);
+    rows.push_text(&["10"], None).unwrap();
+    for (number, cause) in [("10.5", "outside the range"), ("-1e30", "outside"), ("2.5", "more than 0 decimals")] {
+        rows.push_text(&[number], None).unwrap();
+        assert_eq!(refused(client.as_ref().unwrap().classify(&rows).map(drop), OutOfRange, cause).index(), Some(1));
+        rows.truncate(1);
+        rows.expect_within_schema().unwrap();
+    }
+    refused(rows.push_text(&["1e999"], None), OutOfRange, "outside the range");
+    refused(rows.push_f64(&[f64::INFINITY], None), OutOfRange, "outside the range");
+}
+
+#[test]
+fn a_surveyed_column_keeps_the_digits_in_which_numbers_differ() {
+    for (numbers, expected) in [
+        (&["-3", "17.50", "250"][..], r#""min": -1000, "max": 1000, "decimals": 1"#),
+        (&["1767225600000000110", "1767225600000000097"], r#""min": 1767225600e9, "max": 1767225600000000200"#),
+        (&["-5000.000000000000002", "-5000"], r#""min": -5000.00000000000001, "max": -5000, "decimals": 15"#),
+        (&["0", "5000000000000000001"], r#""min": 0, "max": 6e18"#),
+        (&["0.12345678901234567", "999"], r#""min": 0, "max": 1000, "decimals": 15, "round": true"#),
+        (&["0.9999999999999999", "1.0"], r#""min": 0, "max": 10, "round": true"#),
+        (&["0.49999999999999994", "5.000000000000001110e-01"], r#""min": 0, "max": 1, "decimals": 1, "round": true"#),
+    ] {
+        let mut survey = NumberSurvey::default();
+        numbers.iter().for_each(|number| survey.add(number).unwrap());
+        assert_eq!([survey.column("x", survey.decimals(u32::MAX)).unwrap()], one_column(expected).unwrap().columns());
+    }
+}

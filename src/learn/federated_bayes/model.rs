@@ -11,7 +11,7 @@
 use std::sync::Arc;
 
 use super::statistics::{Moments, Statistics, Summary};
-use crate::base::{Result, ensure};
+use crate::base::{Result, ensure, error};
 use crate::learn::scores::{argmax, softmax};
 use crate::learn::{Cell, Column, ColumnKind, Rows, TableSchema};
 
@@ -33,6 +33,8 @@ enum Likelihood {
     Flat,
     Normal {
         steps_in_one: f64,
+        /// What the means count from, in steps.
+        origin: i64,
         by_label: Vec<Normal>,
     },
     /// For each category, an entry for each label, or none if it was never seen.
@@ -47,10 +49,10 @@ struct Normal {
 }
 
 impl Likelihood {
-    fn new(column: &Column, summary: &Summary, epsilon: f64) -> Self {
+    fn new(column: &Column, summary: &Summary, origin: i64, epsilon: f64) -> Self {
         match (column.kind(), summary) {
             (ColumnKind::Numeric(range), Summary::Numbers(by_label)) => {
-                Self::normal(by_label, range.decimals(), epsilon)
+                Self::normal(by_label, range.decimals(), origin, epsilon)
             }
             (_, Summary::Categories(by_label)) => Self::table(by_label),
             (ColumnKind::Categorical(_), Summary::Numbers(_)) => unreachable!("statistics fit their schema"),
@@ -58,7 +60,7 @@ impl Likelihood {
     }
 
     /// A label that has no number in the column takes the distribution of all labels together.
-    fn normal(by_label: &[Moments], decimals: u32, epsilon: f64) -> Self {
+    fn normal(by_label: &[Moments], decimals: u32, origin: i64, epsilon: f64) -> Self {
         let all = Moments::pooled(by_label);
         if all.variance < NO_VARIANCE {
             return Self::Flat;
@@ -67,7 +69,11 @@ impl Likelihood {
             let Moments { mean, variance, .. } = if own.count > 0 { *own } else { all };
             Normal { mean, variance: variance + epsilon, ln_variance: (variance + epsilon).ln() }
         };
-        Self::Normal { steps_in_one: 10f64.powi(decimals as i32), by_label: by_label.iter().map(normal).collect() }
+        Self::Normal {
+            steps_in_one: 10f64.powi(decimals as i32),
+            origin,
+            by_label: by_label.iter().map(normal).collect(),
+        }
     }
 
     fn table(by_label: &[Vec<u64>]) -> Self {
@@ -82,10 +88,11 @@ impl Likelihood {
         Self::Table(seen.iter().enumerate().map(entries).collect())
     }
 
-    fn add_to(&self, scores: &mut [f64], cell: Cell) {
+    /// A number is `excess` steps above its cell.
+    fn add_to(&self, scores: &mut [f64], cell: Cell, excess: f64) {
         match (self, cell) {
-            (Self::Normal { steps_in_one, by_label }, Cell::Number(steps)) => {
-                let x = steps as f64 / steps_in_one;
+            (Self::Normal { steps_in_one, origin, by_label }, Cell::Number(steps)) => {
+                let x = ((i128::from(steps) - i128::from(*origin)) as f64 + excess) / steps_in_one;
                 for (score, Normal { mean, variance, ln_variance }) in scores.iter_mut().zip(by_label) {
                     *score -= 0.5 * (ln_variance + (x - mean).powi(2) / variance);
                 }
@@ -106,8 +113,10 @@ impl BayesModel {
             Summary::Categories(_) => 0.0,
         });
         let epsilon = VARIANCE_SMOOTHING * variances.fold(0.0, f64::max);
-        let columns = statistics.schema.columns().iter().zip(&statistics.columns);
-        let likelihoods = columns.map(|(column, summary)| Likelihood::new(column, summary, epsilon)).collect();
+        let columns = statistics.schema.columns().iter().zip(&statistics.columns).enumerate();
+        let likelihoods = columns
+            .map(|(place, (column, summary))| Likelihood::new(column, summary, statistics.origin(place), epsilon))
+            .collect();
         Ok(Self { statistics: Arc::new(statistics), likelihoods })
     }
 
@@ -118,25 +127,31 @@ impl BayesModel {
 
     /// The likeliest label of each row, as its position among the schema's. A tie goes to the first.
     pub fn predict(&self, rows: &Rows) -> Result<Vec<usize>> {
-        Ok(self.scores(rows)?.map(|scores| argmax(&scores)).collect())
+        Ok(self.scores(rows)?.chunks(self.schema().labels().len()).map(argmax).collect())
     }
 
     /// For each row in turn, the probability of each of the schema's labels.
     pub fn probabilities(&self, rows: &Rows) -> Result<Vec<f64>> {
-        let mut all: Vec<_> = self.scores(rows)?.flatten().collect();
+        let mut all = self.scores(rows)?;
         all.chunks_mut(self.schema().labels().len()).for_each(softmax);
         Ok(all)
     }
 
-    /// A label without training rows scores −∞.
-    fn scores(&self, rows: &Rows) -> Result<impl Iterator<Item = Vec<f64>>> {
+    /// For each row in turn, the score of each label. A label without training rows scores −∞.
+    fn scores(&self, rows: &Rows) -> Result<Vec<f64>> {
         rows.expect_schema(self.schema())?;
         let priors: Vec<_> = self.statistics.rows.iter().map(|&rows| (rows as f64).ln()).collect();
-        Ok((0..rows.len()).map(move |row| {
-            let mut scores = priors.clone();
-            self.likelihoods.iter().zip(rows.row(row)).for_each(|(column, cell)| column.add_to(&mut scores, cell));
-            scores
-        }))
+        let mut all = priors.repeat(rows.len());
+        for (row, scores) in all.chunks_mut(priors.len()).enumerate() {
+            for (place, (likelihood, cell)) in self.likelihoods.iter().zip(rows.row(row)).enumerate() {
+                likelihood.add_to(scores, cell, rows.excess(row, place));
+                if !scores.iter().any(|score| score.is_finite()) {
+                    let cause = error!(Range, "the number is too far from the training rows' for a score");
+                    return Err(rows.in_cell(row, &self.schema().columns()[place], &cause));
+                }
+            }
+        }
+        Ok(all)
     }
 
     /// The JSON form, which docs/federated-bayes.md describes. Loading it gives the very same model.

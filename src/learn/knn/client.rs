@@ -28,7 +28,8 @@ impl KnnClient {
     }
 
     /// Each row's label, as a place in [`TableSchema::labels`]. The task's peer is [`KNN_OWNER`], who learns how
-    /// many rows there are. Any labels that the rows have are ignored, and an empty number is refused.
+    /// many rows there are. Any labels that the rows have are ignored. An empty number is refused, and so is
+    /// one that its column cannot hold.
     ///
     /// The first task on a link fetches the encrypted training set. Progress events name the steps
     /// "training set", "distances", "nearest", "vote" and "labels"; the last counts the rows answered.

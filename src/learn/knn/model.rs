@@ -41,6 +41,11 @@ impl KnnModel {
         Self::prepare(rows.schema().clone(), outline, points::coordinates(rows, 0..rows.len()), labels)
     }
 
+    /// Fails as [`Self::new`] would for this many rows, so that a host need not read them first.
+    pub fn check(schema: &TableSchema, rows: usize, k: usize) -> Result<()> {
+        Outline::new(schema, rows, k).map(drop)
+    }
+
     /// Whether distances under this schema are narrow enough to be ranked exactly among so many rows.
     pub fn is_exact_for(schema: &TableSchema, rows: usize) -> bool {
         !Outline::new(schema, rows, 1).is_err_and(|error| error.kind() == ErrorKind::Range)

@@ -43,8 +43,9 @@ pub(super) fn space(schema: &TableSchema, width: usize) -> Result<Space> {
     })
 }
 
-/// Fails at the first empty cell in a numeric column.
+/// Fails unless each cell of each numeric column has a number that the column holds.
 pub(super) fn expect_numbers(rows: &Rows) -> Result<()> {
+    rows.expect_within_schema()?;
     for row in 0..rows.len() {
         for (column, cell) in rows.schema().columns().iter().zip(rows.row(row)) {
             if cell == Cell::Empty && matches!(column.kind(), ColumnKind::Numeric(_)) {

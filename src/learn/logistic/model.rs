@@ -106,8 +106,11 @@ impl Classifier {
 
     fn score(&self, rows: &Rows, row: usize) -> f64 {
         let cells = rows.schema().columns().iter().zip(rows.row(row));
-        let terms = self.columns.iter().zip(cells).map(|(weights, (column, cell))| match cell {
-            Cell::Number(steps) => weights.slope.unwrap_or(0.0) * (steps as f64 / steps_per_unit(column.kind())),
+        let terms = self.columns.iter().zip(cells).enumerate().map(|(place, (weights, (column, cell)))| match cell {
+            Cell::Number(steps) => {
+                weights.slope.unwrap_or(0.0)
+                    * ((steps as f64 + rows.excess(row, place)) / steps_per_unit(column.kind()))
+            }
             Cell::Category(place) => weights.categories.as_ref().map_or(0.0, |categories| categories[place]),
             Cell::Empty => weights.empty,
             Cell::Unknown => 0.0,

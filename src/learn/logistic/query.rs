@@ -31,6 +31,7 @@ impl Owner {
     pub fn logistic_query(&self, rows: &Rows) -> Result<Vec<u8>> {
         let (encoding, count, most) = (Encoding::of(rows.schema())?, rows.len(), MAX_LOGISTIC_QUERY_ROWS);
         ensure!((1..=most).contains(&count), InvalidArgument, "a query has 1 to {most} rows, not {count}");
+        rows.expect_within_schema()?;
         let describe = |writer: &mut Writer| _ = writer.raw(&rows.schema().digest()).size(count);
         self.seal(Kind::LOGISTIC_QUERY, encoding.word_bits, describe, |sealer| sealer.push(&encoding.encode(rows, &[])))
     }

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use num_traits::ToPrimitive;
 use zeroize::Zeroizing;
 
-use super::{Cell, expect_name};
+use super::{Cell, NumberSurvey, expect_name};
 use crate::base::codec::{Reader, Writer};
-use crate::base::{Result, ensure, error};
+use crate::base::{Error, Result, ensure, error};
 use crate::learn::values::Values;
 use crate::paillier::{Decimal, Range};
 
@@ -16,7 +16,15 @@ use crate::paillier::{Decimal, Range};
 pub const MAX_CATEGORIES: usize = 1 << 16;
 /// A numeric column can always have this many digits, before and after the point together.
 pub const MAX_COLUMN_DIGITS: u32 = 18;
-const MAX_DECIMALS: u32 = 100;
+pub(super) const MAX_DECIMALS: u32 = 100;
+/// A number to predict that lies outside its range is below 10 to this power, so that its square is a float.
+const MAX_ORDER: i64 = 100;
+/// The digits below a step that count in a number to predict.
+const EXCESS_DECIMALS: u32 = 15;
+
+/// The bits of a saved numeric column's options.
+const ROUNDS: u8 = 1;
+const CLIPS: u8 = 2;
 
 /// What a column holds.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,6 +41,7 @@ pub struct Column {
     name: String,
     kind: ColumnKind,
     rounds: bool,
+    clips: bool,
     bounds: (i64, i64),
     /// A numeric column has none.
     categories: Arc<Values>,
@@ -53,9 +62,17 @@ impl Column {
             name: name.into(),
             kind: ColumnKind::Numeric(range.clone()),
             rounds,
+            clips: false,
             bounds,
             categories: Values::new(Vec::new()).into(),
         })
+    }
+
+    /// The same numeric column, but a number outside its range counts as the nearer end of it, in any row.
+    pub fn clipping(&self) -> Result<Self> {
+        let numeric = matches!(self.kind, ColumnKind::Numeric(_));
+        ensure!(numeric, InvalidArgument, "column {:?} has categories, so it has no range to clip to", self.name);
+        Ok(Self { clips: true, ..self.clone() })
     }
 
     /// A coarse column for these numbers, for trying a learner on one's own data: its range ends at a power of
@@ -64,20 +81,12 @@ impl Column {
     /// It tells the numbers' sign, decimals and order of magnitude, so parties that do not trust each other
     /// agree on a range beforehand instead. An error about one number gives its [`crate::Error::index`].
     pub fn covering(name: &str, numbers: impl IntoIterator<Item = impl AsRef<str>>, digits: u32) -> Result<Self> {
-        let digits = i64::from(digits.min(MAX_COLUMN_DIGITS));
-        let (mut negative, mut needed, mut order) = (false, 0, None);
+        let digits = digits.min(MAX_COLUMN_DIGITS);
+        let mut survey = NumberSurvey::default();
         for (index, text) in numbers.into_iter().enumerate() {
-            let number = Decimal::read(text.as_ref()).map_err(|cause| cause.at(index))?;
-            if number.order() > Some(digits) {
-                return Err(error!(Range, "the number has more than {digits} digits before the point").at(index));
-            }
-            negative |= number.negative;
-            (needed, order) = (needed.max(number.decimals()), order.max(number.order()));
+            survey.add_within(text.as_ref(), digits).map_err(|cause| cause.at(index))?;
         }
-        let order = order.unwrap_or(0).max(-i64::from(MAX_DECIMALS));
-        let decimals = needed.min(digits.abs_diff(order)).min(MAX_DECIMALS.into());
-        let (min, max) = (if negative { format!("-1e{order}") } else { "0".into() }, format!("1e{order}"));
-        Self::numeric(name, &Range::parse(&min, &max, decimals as u32)?, decimals < needed)
+        survey.covering(name, digits)
     }
 
     /// A column of 1 to [`MAX_CATEGORIES`] categories.
@@ -100,6 +109,7 @@ impl Column {
             name: name.into(),
             kind: ColumnKind::Categorical(categories.clone()),
             rounds: false,
+            clips: false,
             bounds: (0, count as i64 - 1),
             categories: Values::new(categories).into(),
         })
@@ -120,6 +130,11 @@ impl Column {
         self.rounds
     }
 
+    /// Whether a number outside the range counts as the nearer end of it.
+    pub fn clips(&self) -> bool {
+        self.clips
+    }
+
     /// The least and the greatest value: a number in steps, or a category's position.
     pub fn bounds(&self) -> (i64, i64) {
         self.bounds
@@ -133,10 +148,12 @@ impl Column {
             _ if text.is_empty() => Ok(Cell::Empty),
             ColumnKind::Numeric(range) => {
                 let number = Decimal::read(text)?;
-                if !self.rounds {
-                    number.expect_decimals(range.decimals())?;
+                if !self.rounds && number.decimals() > range.decimals().into() {
+                    let (steps, excess) = self.nearest_to(text)?;
+                    let clipped = self.clips && self.is_outside(steps, excess);
+                    return if clipped { Ok(Cell::Number(steps)) } else { Err(self.misfit(steps, excess)) };
                 }
-                self.number(range, number.nearest_steps(range.decimals()))
+                self.number(number.nearest_steps(range.decimals()), number.negative)
             }
             ColumnKind::Categorical(_) => Ok(self.categories.find(text)?.map_or(Cell::Unknown, Cell::Category)),
         }
@@ -145,7 +162,8 @@ impl Column {
     pub(super) fn cell_from_f64(&self, value: f64) -> Result<Cell> {
         match &self.kind {
             _ if value.is_nan() => Ok(Cell::Empty),
-            ColumnKind::Numeric(range) => self.number(range, nearest_steps(value, range.decimals())),
+            ColumnKind::Numeric(_) if value.is_infinite() => Err(self.outside()),
+            ColumnKind::Numeric(range) => self.number(nearest_steps(value, range.decimals()), value < 0.0),
             ColumnKind::Categorical(categories) => {
                 ensure!(value.fract() == 0.0, InvalidArgument, "a category's position is a whole number");
                 let known = (0.0..categories.len() as f64).contains(&value);
@@ -154,15 +172,63 @@ impl Column {
         }
     }
 
-    fn number(&self, range: &Range, steps: Option<i64>) -> Result<Cell> {
-        let inside = steps.filter(|steps| (self.bounds.0..=self.bounds.1).contains(steps));
-        inside.map(Cell::Number).ok_or_else(|| error!(Range, "the number is outside the range {range}"))
+    /// `steps` is `None` for a number past any range.
+    fn number(&self, steps: Option<i64>, negative: bool) -> Result<Cell> {
+        let (min, max) = self.bounds;
+        match steps {
+            Some(steps) if self.clips || (min..=max).contains(&steps) => Ok(Cell::Number(steps.clamp(min, max))),
+            None if self.clips => Ok(Cell::Number(if negative { min } else { max })),
+            _ => Err(self.outside()),
+        }
+    }
+
+    /// The step of this numeric column that is nearest to a number, and the number's *excess* over it, in steps.
+    pub(super) fn nearest_to(&self, text: &str) -> Result<(i64, f64)> {
+        let number = Decimal::read(text)?;
+        ensure!(number.order() <= Some(MAX_ORDER), Range, "the number has more than {MAX_ORDER} digits");
+        let (min, max) = self.bounds;
+        let decimals = self.range().decimals();
+        let end = if number.negative { min } else { max };
+        let steps = number.nearest_steps(decimals).map_or(end, |steps| steps.clamp(min, max));
+
+        // The subtraction is exact wherever digits could cancel in it.
+        let parts = 10i128.pow(EXCESS_DECIMALS);
+        let fine = number.nearest_wide_steps(decimals + EXCESS_DECIMALS);
+        let excess = match fine.and_then(|fine| fine.checked_sub(i128::from(steps) * parts)) {
+            Some(excess) => excess as f64 / parts as f64,
+            None => text.parse::<f64>().expect("a decimal is a float") * 10f64.powi(decimals as i32) - steps as f64,
+        };
+        Ok((steps, excess))
+    }
+
+    /// Why the column cannot hold a number of which [`Self::nearest_to`] says this.
+    pub(super) fn misfit(&self, steps: i64, excess: f64) -> Error {
+        if self.is_outside(steps, excess) {
+            return self.outside();
+        }
+        error!(Range, "the number has more than {} decimals", self.range().decimals())
+    }
+
+    fn is_outside(&self, steps: i64, excess: f64) -> bool {
+        steps == self.bounds.0 && excess < 0.0 || steps == self.bounds.1 && excess > 0.0
+    }
+
+    fn outside(&self) -> Error {
+        error!(Range, "the number is outside the range {}", self.range())
+    }
+
+    fn range(&self) -> &Range {
+        let ColumnKind::Numeric(range) = &self.kind else { unreachable!("only a numeric column reads numbers") };
+        range
     }
 
     pub(super) fn write(&self, writer: &mut Writer) {
         writer.text(&self.name);
         match &self.kind {
-            ColumnKind::Numeric(range) => range.write(writer.flag(true).flag(self.rounds)),
+            ColumnKind::Numeric(range) => {
+                let options = u8::from(self.rounds) * ROUNDS + u8::from(self.clips) * CLIPS;
+                range.write(writer.flag(true).u8(options));
+            }
             ColumnKind::Categorical(categories) => _ = writer.flag(false).texts(categories),
         }
     }
@@ -170,8 +236,10 @@ impl Column {
     pub(super) fn read(reader: &mut Reader) -> Result<Self> {
         let name = reader.text()?;
         if reader.flag()? {
-            let rounds = reader.flag()?;
-            Self::numeric(name, &Range::read(reader)?, rounds)
+            let options = reader.u8()?;
+            ensure!(options <= ROUNDS | CLIPS, Format, "column {name:?} has an option that this release lacks");
+            let column = Self::numeric(name, &Range::read(reader)?, options & ROUNDS != 0)?;
+            Ok(Self { clips: options & CLIPS != 0, ..column })
         } else {
             Self::categorical(name, &reader.texts(MAX_CATEGORIES)?)
         }

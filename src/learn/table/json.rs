@@ -29,6 +29,8 @@ struct ColumnForm {
     #[serde(skip_serializing_if = "Option::is_none")]
     round: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    clip: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     categories: Option<List<String, MAX_CATEGORIES>>,
 }
 
@@ -70,6 +72,7 @@ impl ColumnForm {
                 max: number(range.max()),
                 decimals: Some(range.decimals()),
                 round: column.rounds().then_some(true),
+                clip: column.clips().then_some(true),
                 ..named
             },
             ColumnKind::Categorical(categories) => Self { categories: Some(List(categories.clone())), ..named },
@@ -78,14 +81,21 @@ impl ColumnForm {
 
     fn column(self) -> Result<Column> {
         match self {
-            Self { name, min: Some(min), max: Some(max), decimals, round, categories: None } => {
+            Self { name, min: Some(min), max: Some(max), decimals, round, clip, categories: None } => {
                 let range = Range::parse(min.get(), max.get(), decimals.unwrap_or(0))
                     .map_err(|cause| cause.within(&format!("column {name:?}")))?;
-                Column::numeric(&name, &range, round.unwrap_or(false))
+                let column = Column::numeric(&name, &range, round.unwrap_or(false))?;
+                if clip.unwrap_or(false) { column.clipping() } else { Ok(column) }
             }
-            Self { name, min: None, max: None, decimals: None, round: None, categories: Some(categories) } => {
-                Column::categorical(&name, &categories.0)
-            }
+            Self {
+                name,
+                min: None,
+                max: None,
+                decimals: None,
+                round: None,
+                clip: None,
+                categories: Some(categories),
+            } => Column::categorical(&name, &categories.0),
             Self { name, .. } => Err(error!(
                 InvalidArgument,
                 "column {name:?} needs either \"min\" and \"max\", or \"categories\" alone"

@@ -1,7 +1,9 @@
 //! A batch of rows in the clear, each checked against a schema.
 
+use zeroize::Zeroizing;
+
 use super::{Column, ColumnKind, TableSchema};
-use crate::base::{Error, Result, ensure, error, redacted};
+use crate::base::{Error, ErrorKind, Result, ensure, error, redacted};
 use crate::shares::{Secret, make_room};
 
 /// How an empty cell is kept. No column's range reaches it.
@@ -31,6 +33,8 @@ pub struct Rows {
     schema: TableSchema,
     cells: Secret<i64>,
     labels: Secret<usize>,
+    /// For each number that its column cannot hold, in order: its place in `cells`, and its excess over that cell.
+    misfits: Secret<(usize, f64)>,
     cleared: usize,
 }
 redacted!(Rows);
@@ -38,24 +42,39 @@ redacted!(Rows);
 impl Rows {
     /// No rows yet.
     pub fn new(schema: &TableSchema) -> Self {
-        Self { schema: schema.clone(), cells: Secret::default(), labels: Secret::default(), cleared: 0 }
+        Self {
+            schema: schema.clone(),
+            cells: Secret::default(),
+            labels: Secret::default(),
+            misfits: Secret::default(),
+            cleared: 0,
+        }
     }
 
     /// Adds a row of text cells, in the schema's order. Space round a cell or a label is ignored.
     ///
     /// A blank cell is empty. A category that the schema lacks is refused in a row with a label, and kept as
-    /// [`Cell::Unknown`] in a row without.
+    /// [`Cell::Unknown`] in a row without. So too, a number outside its range or with too many decimals is refused
+    /// in a row with a label and kept in a row without: see [`Self::expect_within_schema`].
     pub fn push_text(&mut self, cells: &[impl AsRef<str>], label: Option<&str>) -> Result<()> {
-        self.push(cells, label, |column, text| column.cell_from_text(text.as_ref()))
+        let read = |column: &Column, text: &_| column.cell_from_text(AsRef::as_ref(text));
+        self.push(cells, label, read, |column, text| column.nearest_to(text.as_ref().trim()))
     }
 
     /// Adds a row of floats. NaN is an empty cell, a number is rounded to its column's decimals, and a
     /// category is its position from 0. Any other whole number, such as −1, is a category that the schema lacks.
     pub fn push_f64(&mut self, cells: &[f64], label: Option<&str>) -> Result<()> {
-        self.push(cells, label, |column, &value| column.cell_from_f64(value))
+        let nearest = |column: &Column, value: &f64| column.nearest_to(&Zeroizing::new(format!("{value:e}")));
+        self.push(cells, label, |column, &value| column.cell_from_f64(value), nearest)
     }
 
-    fn push<T>(&mut self, values: &[T], label: Option<&str>, read: impl Fn(&Column, &T) -> Result<Cell>) -> Result<()> {
+    fn push<T>(
+        &mut self,
+        values: &[T],
+        label: Option<&str>,
+        read: impl Fn(&Column, &T) -> Result<Cell>,
+        nearest: impl Fn(&Column, &T) -> Result<(i64, f64)>,
+    ) -> Result<()> {
         let (len, row) = (self.len(), self.cleared + self.len());
         let label = self
             .check_shape(values.len(), label)
@@ -69,7 +88,15 @@ impl Rows {
         };
         make_room(&mut self.cells, values.len());
         let pushed = self.schema.columns().iter().zip(values).try_for_each(|(column, value)| {
-            let cell = read(column, value).and_then(stored).map_err(|cause| in_cell(row, column.name(), &cause))?;
+            let cell = match read(column, value) {
+                Err(misfit) if misfit.kind() == ErrorKind::Range && label.is_none() => {
+                    let (steps, excess) = nearest(column, value).map_err(|_| in_cell(row, column.name(), &misfit))?;
+                    make_room(&mut self.misfits, 1);
+                    self.misfits.push((self.cells.len(), excess));
+                    steps
+                }
+                cell => cell.and_then(stored).map_err(|cause| in_cell(row, column.name(), &cause))?,
+            };
             self.cells.push(cell);
             Ok(())
         });
@@ -95,6 +122,8 @@ impl Rows {
         let cells = len.saturating_mul(self.width());
         self.cells.truncate(cells);
         self.labels.truncate(len);
+        let misfits = self.misfits.partition_point(|&(place, _)| place < cells);
+        self.misfits.truncate(misfits);
     }
 
     /// Drops every row, to take the next batch of a long table. Errors go on counting rows from its start.
@@ -118,7 +147,7 @@ impl Rows {
         self.cells.is_empty()
     }
 
-    /// The cells of one row.
+    /// The cells of one row. A number that its column cannot hold shows as the nearest that it can.
     ///
     /// # Panics
     /// If there is no such row.
@@ -142,6 +171,20 @@ impl Rows {
     pub fn expect_schema(&self, schema: &TableSchema) -> Result<()> {
         ensure!(self.schema == *schema, InvalidArgument, "the rows were made for another schema");
         Ok(())
+    }
+
+    /// Fails at the first number that is outside its range or has too many decimals. A model in the clear predicts
+    /// such a row as it was given. A query that is encrypted has room only for the schema's numbers, and fails so.
+    pub fn expect_within_schema(&self) -> Result<()> {
+        let Some(&(place, excess)) = self.misfits.first() else { return Ok(()) };
+        let column = &self.schema.columns()[place % self.width()];
+        Err(self.in_cell(place / self.width(), column, &column.misfit(self.cells[place], excess)))
+    }
+
+    /// The steps by which a number exceeds its [`Cell::Number`]. It is 0 if its column holds it.
+    pub(crate) fn excess(&self, row: usize, column: usize) -> f64 {
+        let found = self.misfits.binary_search_by_key(&(row * self.width() + column), |&(place, _)| place);
+        found.map_or(0.0, |index| self.misfits[index].1)
     }
 
     /// `cause`, said of a cell that a learner cannot take.

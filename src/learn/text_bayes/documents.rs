@@ -1,5 +1,7 @@
 //! An owner's documents, as counts in the clear.
 
+use zeroize::Zeroizing;
+
 use super::TextFeatures;
 use super::tokeniser::{fits, normalise};
 use crate::base::{Result, ensure, redacted};
@@ -16,13 +18,14 @@ pub struct Documents {
     features: TextFeatures,
     /// For each document, pairs of bucket and count.
     counts: Vec<Secret<[u32; 2]>>,
+    words: Zeroizing<u64>,
 }
 redacted!(Documents);
 
 impl Documents {
     /// No documents yet.
     pub fn new(features: &TextFeatures) -> Self {
-        Self { features: features.clone(), counts: Vec::new() }
+        Self { features: features.clone(), counts: Vec::new(), words: 0.into() }
     }
 
     /// Adds a document of at most 64 MiB and [`MAX_DOCUMENT_WORDS`] tokens.
@@ -47,12 +50,14 @@ impl Documents {
             Range,
             "a document has at most {MAX_DOCUMENT_WORDS} tokens"
         );
+        *self.words += words(counts);
         self.counts.push(Secret::new(counts.to_vec()));
         Ok(())
     }
 
     /// Drops the documents after the first `len`.
     pub fn truncate(&mut self, len: usize) {
+        *self.words -= self.counts.iter().skip(len).map(|counts| words(counts)).sum::<u64>();
         self.counts.truncate(len);
     }
 
@@ -68,7 +73,7 @@ impl Documents {
 
     /// The tokens counted in all documents.
     pub fn words(&self) -> u64 {
-        self.counts.iter().map(|counts| words(counts)).sum()
+        *self.words
     }
 
     pub(super) fn features(&self) -> &TextFeatures {

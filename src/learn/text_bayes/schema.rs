@@ -10,7 +10,8 @@ use crate::base::{KeyId, Result, ensure, error, names};
 use crate::learn::values::Values;
 use crate::paillier::{MAX_VALUES, Packing, PublicKey, Range};
 
-const MAX_CLASSES: usize = 1024;
+/// The most classes in a text schema.
+pub const MAX_CLASSES: usize = 1024;
 const MAX_CLASS_BYTES: usize = 1024;
 /// The most that a count may reach over all uploads.
 const MAX_TOTAL: u64 = 1 << 48;

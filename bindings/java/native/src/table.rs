@@ -26,6 +26,8 @@ natives! {
             ColumnKind::Categorical(categories) => categories.clone(),
         };
         fn rounds(this: Ref<Column>) -> bool = this.rounds();
+        fn clipping(this: Ref<Column>) -> Column = this.clipping()?;
+        fn clips(this: Ref<Column>) -> bool = this.clips();
         fn min(this: Ref<Column>) -> i64 = this.bounds().0;
         fn max(this: Ref<Column>) -> i64 = this.bounds().1;
         fn parse(this: Ref<Column>; text: String) -> Cell = this.cell_from_text(&text)?;

@@ -55,6 +55,12 @@ public final class Column extends Handle {
     /** Whether text with too many decimals is rounded rather than refused. */
     public native boolean rounds();
 
+    /** The same numeric column, but a number outside its range counts as the nearer end of it, in any row. */
+    public native Column clipping();
+
+    /** Whether a number outside the range counts as the nearer end of it. */
+    public native boolean clips();
+
     /** The least value: a number in steps, or a category's position. */
     public native long min();
 

@@ -34,6 +34,8 @@ class TableTest {
         assertEquals(List.of("none", "dry", "wet"), cough.categories());
         assertEquals(new Cell.Number(366), Column.numeric("t", temperature.range().orElseThrow(), true).parse("36.64"));
         assertThrows(OutOfRange.class, () -> temperature.parse("36.64"));
+        assertEquals(new Cell.Number(450), temperature.clipping().parse("99"));
+        assertEquals(List.of(false, true), List.of(temperature.clips(), temperature.clipping().clips()));
         assertEquals(Optional.of(Range.parse("0", "100", 1)), Column.covering("x", List.of("2.5", "42"), 9).range());
     }
 
