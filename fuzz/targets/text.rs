@@ -35,10 +35,15 @@ fn as_a_file(bytes: &[u8]) {
     std::io::Write::write_all(&mut file, bytes).unwrap();
     let (io, path) = (&mut Io::default(), file.path());
     for table in [READING.table(io, path, &["label"]), READING.list(io, path)].into_iter().flatten() {
-        table.names().for_each(|name| _ = table.column(&name).map(|cells| cells.map(input::Cell::value).count()));
-        table.rows().flatten().for_each(|cell| _ = black_box((cell.place(), cell.value(), cell.number())));
+        _ = read_cells(&table);
     }
+    _ = READING.stream(io, path, &["label"]).and_then(|table| table.each(read_cells));
     _ = BASKETS.read(io, path).and_then(|baskets| baskets.each(|_| Ok(())));
+}
+
+fn read_cells(table: &input::Table) -> anyhow::Result<()> {
+    table.rows().flatten().for_each(|cell| _ = black_box((cell.place(), cell.value(), cell.number(), cell.amount())));
+    table.column("label").map(|cells| _ = cells.map(input::Cell::value).count())
 }
 
 fn as_text(text: &str) {
@@ -48,6 +53,9 @@ fn as_text(text: &str) {
     let words: Vec<_> = text.split(',').take(4).collect();
     _ = Rows::new(&parties::TABLE).push_text(&[words[0], "red"], None);
     _ = Column::covering("x", &words, 18);
+    let mut survey = NumberSurvey::default();
+    words.iter().for_each(|word| _ = black_box((survey.add(word), value_key(word))));
+    _ = black_box((survey.usual_span(), survey.column("x", survey.decimals(u32::MAX))));
     if let [min, max, value, decimals] = words[..]
         && let Ok(range) = Range::parse(min, max, decimals.parse().unwrap_or(0))
         && let Ok(values) = Plaintexts::parse(&range, &[value])

@@ -32,7 +32,7 @@ fn a_stated_a_derived_and_a_saved_schema_give_the_same_answers() {
         assert!(stated.lines == expected && !stated.notes.contains("Derived"));
     }
     let model = veilfit::BayesModel::from_json(str::from_utf8(&folder.read("model.json")).unwrap()).unwrap();
-    assert_eq!(model.schema().columns()[0].bounds(), (0, 1000));
+    assert_eq!(model.schema().columns()[0].bounds(), (0, 100));
 }
 
 #[test]
@@ -41,7 +41,7 @@ fn a_cell_outside_the_schema_is_named_by_file_line_and_column() {
         ("46,wet,flu", "c.csv, line 3, column \"heat\": the number is outside the range 30.0 to 45.0"),
         ("41.25,wet,flu", "c.csv, line 3, column \"heat\": the number has more than 1 decimals"),
         ("41,moist,flu", "c.csv, line 3, column \"cough\": the category \"moist\" is not"),
-        ("41,wet,pox", "c.csv, line 3, column \"label\": the label \"pox\" is not"),
+        ("41,wet,pox", "c.csv, line 3, column \"label\": \"pox\": the label is not"),
         ("hot,wet,flu", "c.csv, line 3, column \"heat\": it is not a number"),
     ] {
         let folder = clinics();
@@ -61,23 +61,13 @@ fn a_word_among_numbers_is_refused_unless_the_column_is_called_categorical() {
 }
 
 #[test]
-fn a_test_row_cannot_round_the_training_rows_away() {
-    let folder = clinics();
-    folder.write("c.csv", "heat,cough,label\n41.25,wet,flu\n");
-    folder.write("test.csv", "heat,cough\n38,dry\n999999999999999999,wet\n");
-    folder.refused(
-        "federated --train a.csv b.csv c.csv --test test.csv",
-        "test.csv: column \"heat\" has a number so far",
-    );
-}
-
-#[test]
 fn files_that_disagree_are_pointed_out() {
     let folder = clinics();
     folder.write("c.csv", "heat,cough,label,remarks\n41,Wet,flu,\n");
     folder.refused(RUN, "a.csv: there is no column \"remarks\", as there is in c.csv");
-    folder.write("c.csv", "heat,cough,label\n41,Wet,flu\n");
-    assert!(folder.run(RUN).notes.contains("\"Wet\" and \"wet\" look alike"));
+    folder.write("c.csv", "heat,cough,label,remarks\n41,Wet,flu,\n");
+    let notes = folder.run(&format!("{RUN} --ignore remarks")).notes;
+    assert!(notes.contains("count as one: \"Wet\" as \"wet\""), "{notes}");
 }
 
 #[test]

@@ -57,11 +57,12 @@ fn bad_input_is_refused_with_its_place() {
 }
 
 #[test]
-fn floats_too_long_for_exact_distances_are_rounded_to_nine_digits_at_most() {
+fn floats_too_long_for_exact_distances_are_rounded_unless_that_could_change_answers() {
     let folder = folder();
     folder.write("long.csv", "x,y,label\n0.12345678901234567,1000,a\n0.7,1000,b\n");
     let printed = folder.run("knn --train long.csv --query 0.5,3 -k 1");
     assert!(printed.lines == ["b"] && printed.notes.contains("1 rounded"), "{}", printed.notes);
-    folder.write("long.csv", "x,y,label\n0.00000000012345678901234567,100000000,a\n0,0,b\n");
-    folder.refused("knn --train long.csv --query 0,3 -k 1", "column \"x\" fewer than 18 decimals");
+    folder.write("long.csv", "x,y,label\n0.00000000012345678901234567,100000000,a\n0,0,b\n0,0,b\n");
+    folder.refused("knn --train long.csv --query 0,3 -k 1", "column \"x\" would be rounded to 9 decimals");
+    assert_eq!(folder.run("knn --train long.csv --query 0,3 -k 1 --digits 9").lines, ["b"]);
 }

@@ -12,4 +12,5 @@ mod layouts;
 mod logistic;
 mod outputs;
 mod support;
+mod tables;
 mod text;

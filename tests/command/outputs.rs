@@ -64,8 +64,8 @@ fn input_past_a_limit_is_refused() {
     folder.refused_in_1_gb(&encrypt("long"), "over the limit of 4194304");
     folder.write("wide", format!("n\tm\n1{}", "\t".repeat(1 << 20)));
     folder.refused_in_1_gb(&encrypt("wide --column n"), "line 2: a row has at most 1048576 cells");
-    folder.write("padded", format!("n{}\n{}", ",".repeat((1 << 16) - 1), "1\n".repeat(1 << 11)));
-    folder.refused_in_1_gb(&encrypt("padded --column n"), "a file has at most 67108864 cells");
+    folder.write("padded", format!("n{}\n{}", ",".repeat((1 << 16) - 1), "2\n".repeat(1 << 11)));
+    folder.refused_in_1_gb(&encrypt("padded --column n"), "line 2, column \"n\": the number is outside");
 
     folder.write("rows.csv", format!("text,label\na,{}\n", "b".repeat(1025)));
     let text = |options: &str| format!("text --keys keys --train rows.csv --test rows.csv {options}");

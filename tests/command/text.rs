@@ -76,15 +76,20 @@ fn labels_are_checked() {
         ("EU,x\nNA,y", "train.csv, line 3, column \"label\": the label is empty, or is one of the --missing words"),
         ("\"E\nU\",x", "line 2, column \"label\": a label cannot hold a line break"),
         ("E\u{2028}U,x", "a label cannot hold a line break"),
-        (&(0..1025).map(|id| format!("{id},x\n")).collect::<String>(), "train.csv: there must be 1 to 1024 classes"),
+        (
+            &(0..1025).map(|id| format!("{id},x\n")).collect::<String>(),
+            "train.csv: column \"label\" has more than 1024",
+        ),
     ] {
         folder.write("train.csv", format!("label,text\n{rows}"));
         folder.refused(SMALL, cause);
     }
-    folder.write("train.csv", "label,text\nEU,x\nNA,y\nEu,z\n");
-    let printed = folder.run(&format!("{SMALL} --missing ?"));
+    folder.write("train.csv", "label,text\nEU,x\nNA,y y y\n");
+    folder.write("more.csv", "label,text\nEu,z\n");
+    folder.write("none.csv", "label,text\n");
+    let printed = folder.run(&SMALL.replace("train.csv", "train.csv none.csv more.csv --missing ?"));
     assert_eq!(printed.lines, ["EU", "NA"]);
-    assert!(printed.notes.contains("Accuracy: 1 of 1") && printed.notes.contains("\"EU\" and \"Eu\" look alike"));
+    assert!(printed.notes.contains("Accuracy: 1 of 1") && printed.notes.contains("\"Eu\" as \"EU\""));
 }
 
 #[test]
@@ -98,7 +103,7 @@ fn a_stated_schema_is_obeyed() {
     assert_eq!((printed.lines.join(" "), printed.notes), ("sky sea".into(), String::new()));
     for (schema, cause) in [
         (r#"{"classes": ["sky", "sea"], "max_count": 2}"#, "train.csv: a count is above the schema's 2"),
-        (r#"{"classes": ["sea"], "max_count": 3}"#, "line 3, column \"label\": the label \"sky\" is not one of"),
+        (r#"{"classes": ["sea"], "max_count": 3}"#, "line 3, column \"label\": \"sky\": a label is not one of"),
         (r#"{"classes": ["sea", "sea"], "max_count": 3}"#, "schema.json: the class \"sea\" is named twice"),
         (r#"{"classes": ["sea"], "maxcount": 3}"#, "unknown field `maxcount`"),
     ] {

@@ -11,8 +11,10 @@ mod input;
 mod io;
 mod key_folder;
 mod labels;
+mod model;
 mod network;
 mod progress;
+mod spellings;
 
 use std::process::ExitCode;
 

@@ -4,13 +4,12 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::Args;
-use veilfit::{
-    Aggregator, BayesTally, Federation, Identity, MAX_COLUMN_DIGITS, MAX_ORGANISATIONS, Organisation, SecretKey,
-};
+use veilfit::{Aggregator, BayesTally, Federation, Identity, MAX_ORGANISATIONS, Organisation, SecretKey};
 
-use crate::dataset::{Asked, Dataset, Tabular};
+use crate::dataset::{Asked, Dataset, Precision, Tabular};
 use crate::deployment::KeySize;
 use crate::io::{Access, Io};
+use crate::model::Model;
 use crate::network::Running;
 use crate::progress::Progress;
 
@@ -23,8 +22,8 @@ pub struct Federated {
     #[arg(long, value_name = "FILE", required = true, num_args = 1..)]
     train: Vec<PathBuf>,
     /// The table to classify
-    #[arg(long, value_name = "FILE")]
-    test: PathBuf,
+    #[arg(long, value_name = "FILE", required_unless_present = "model")]
+    test: Option<PathBuf>,
     #[command(flatten)]
     size: KeySize,
     /// Print a tab and the label's probability after each label
@@ -49,34 +48,26 @@ impl Federated {
         );
         let mut network = self.running.start(io)?;
         let saved = self.model.as_ref().map(|path| io.claim(path, Access::Public)).transpose()?;
-        let Dataset { schema, train, test, test_file } =
-            self.tabular.read(io, &self.train, Asked::File(&self.test), MAX_COLUMN_DIGITS)?;
+        let asked = self.test.as_deref().map(Asked::File);
+        let Dataset { reader, train, test } = self.tabular.read(io, &self.train, asked, Precision::Spreads)?;
+        let mut tallies = Vec::new();
+        for table in &train {
+            let tally = tallies.push_mut(BayesTally::new(&reader.schema)?);
+            reader.each_training_batch(table, |rows| Ok(tally.add(rows)?))?;
+        }
 
         let (server, organisations) = Progress::during("Making each organisation's key", || self.parties())?;
-        let mut tasks = vec![(SERVER, server.train_bayes(&schema)?)];
-        for (organisation, rows) in organisations.iter().zip(train) {
-            let mut tally = BayesTally::new(&schema)?;
-            tally.add(&rows)?;
+        let mut tasks = vec![(SERVER, server.train_bayes(&reader.schema)?)];
+        for (organisation, tally) in organisations.iter().zip(tallies) {
             tasks.push((organisation.name(), organisation.train_bayes(&tally)?));
         }
         let model = network.run_all("Training", tasks)?.pop().expect("every organisation gets the model");
         network.finish(io);
 
-        let (labels, best) = (schema.labels(), model.predict(&test)?);
-        let mut answers: Vec<_> = best.iter().map(|&label| labels[label].clone()).collect();
-        test_file.iter().for_each(|table| self.tabular.labels.score(io, table, &answers));
-        if self.probability {
-            for ((answer, label), row) in
-                answers.iter_mut().zip(best).zip(model.probabilities(&test)?.chunks(labels.len()))
-            {
-                *answer += &format!("\t{:.6}", row[label]);
-            }
-        }
-        io.print(answers);
         if let Some(output) = saved {
             io.write(output, format!("{}\n", model.to_json()).into_bytes());
         }
-        Ok(())
+        test.map_or(Ok(()), |test| Model::Bayes(model).answer(io, &reader, &test, self.probability))
     }
 
     /// Each party makes its own secrets, and only their public halves go on the roster.

@@ -7,9 +7,9 @@ use std::time::Instant;
 
 use anyhow::{Context, Result};
 use clap::Args;
-use veilfit::{Identity, KNN_CLIENT, KNN_OWNER, KnnClient, KnnModel, MAX_COLUMN_DIGITS, Observed};
+use veilfit::{Identity, KNN_CLIENT, KNN_OWNER, KnnClient, KnnModel, Observed};
 
-use crate::dataset::{Asked, Dataset, Tabular};
+use crate::dataset::{Asked, Dataset, Precision, Tabular};
 use crate::io::{Io, say};
 use crate::network::Running;
 use crate::progress::Progress;
@@ -33,9 +33,9 @@ pub struct Knn {
     /// Show each step as it ends: who sent how many bytes to whom, and the time since the start
     #[arg(long)]
     trace: bool,
-    /// The most digits that a derived schema keeps of a number. It keeps fewer, down to 9, if distances need that
-    #[arg(long, value_name = "D", default_value_t = MAX_COLUMN_DIGITS, conflicts_with = "schema")]
-    digits: u32,
+    /// Let a derived schema round numbers to this many digits, and further if distances need that
+    #[arg(long, value_name = "D", conflicts_with = "schema")]
+    digits: Option<u32>,
     #[command(flatten)]
     tabular: Tabular,
     #[command(flatten)]
@@ -46,16 +46,21 @@ impl Knn {
     pub fn run(&self, io: &mut Io) -> Result<()> {
         let mut network = self.running.start(io)?;
         let asked = self.test.as_deref().map_or(Asked::Query(&self.query), Asked::File);
-        let Dataset { schema, train, test, test_file } =
-            self.tabular.read_fitting(io, slice::from_ref(&self.train), asked, self.digits, KnnModel::is_exact_for)?;
+        let precision = Precision::Distances { digits: self.digits };
+        let Dataset { reader, train, test } =
+            self.tabular.read(io, slice::from_ref(&self.train), Some(asked), precision)?;
+        let test = test.expect("a table or a row is asked about");
+        let train = &train[0];
+        KnnModel::check(&reader.schema, train.rows(), self.k).with_context(|| train.file().to_owned())?;
+        let rows = reader.training_rows(train)?;
 
         let (owner, asker) = (Identity::generate()?, Identity::generate()?);
-        let model = Progress::during("Encrypting the training set", || KnnModel::new(&train[0], self.k));
-        let model = model.with_context(|| self.train.display().to_string())?;
+        let model = Progress::during("Encrypting the training set", || KnnModel::new(&rows, self.k));
+        let model = model.with_context(|| train.file().to_owned())?;
         network.servers.add_server(KNN_OWNER, model.serve(&owner, &asker.public())?);
 
-        let task = KnnClient::new(&asker, &owner.public(), &schema)?.classify(&test);
-        let task = task.with_context(|| test_file.as_ref().map_or("--query", |file| file.file()).to_owned())?;
+        let task = KnnClient::new(&asker, &owner.public(), &reader.schema)?.classify(&reader.questions(&test)?);
+        let task = task.with_context(|| test.file().to_owned())?;
         let labels = if self.trace {
             network.servers.run(KNN_CLIENT, task, tracer())?
         } else {
@@ -63,10 +68,9 @@ impl Knn {
         };
         network.finish(io);
 
-        let answers: Vec<_> = labels.into_iter().map(|label| schema.labels()[label].clone()).collect();
-        test_file.iter().for_each(|file| self.tabular.labels.score(io, file, &answers));
-        io.print(answers);
-        Ok(())
+        let names = reader.label_names();
+        io.print(labels.iter().map(|&label| names[label].clone()));
+        reader.score(io, &test, &labels)
     }
 }
 

@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
-use veilfit::{LogisticCollection, LogisticOptions, MAX_COLUMN_DIGITS};
+use veilfit::{LogisticCollection, LogisticOptions, MAX_LOGISTIC_ROWS};
 
-use crate::dataset::{Asked, Dataset, Tabular};
+use crate::dataset::{Asked, Dataset, Precision, Tabular};
 use crate::deployment::{Deployment, Keys, STORE};
 use crate::io::{Access, Io};
+use crate::model::Model;
 use crate::network::Running;
 use crate::progress::Progress;
 
@@ -21,8 +22,8 @@ pub struct Logistic {
     #[arg(long, value_name = "FILE", required = true, num_args = 1..)]
     train: Vec<PathBuf>,
     /// The table of rows to classify
-    #[arg(long, value_name = "FILE")]
-    test: PathBuf,
+    #[arg(long, value_name = "FILE", required_unless_present = "model")]
+    test: Option<PathBuf>,
     #[command(flatten)]
     keys: Keys,
     /// The inverse of the regularisation's strength, from 0.0001 to 10000
@@ -46,9 +47,13 @@ impl Logistic {
         options.check()?;
         let mut network = self.running.start(io)?;
         let model_file = self.model.as_ref().map(|path| io.claim(path, Access::Secret)).transpose()?;
-        let Dataset { schema, train, test, test_file } =
-            self.tables.read(io, &self.train, Asked::File(&self.test), MAX_COLUMN_DIGITS)?;
+        let asked = self.test.as_deref().map(Asked::File);
+        let Dataset { reader, train, test } = self.tables.read(io, &self.train, asked, Precision::Spreads)?;
+        let schema = reader.schema.clone();
         schema.check_for_logistic()?;
+        let count: usize = train.iter().map(|table| table.rows()).sum();
+        ensure!(count <= MAX_LOGISTIC_ROWS, "logistic regression takes up to {MAX_LOGISTIC_ROWS} rows, not {count}");
+        let train = train.iter().map(|table| reader.training_rows(table)).collect::<Result<Vec<_>>>()?;
 
         let Deployment { key, roster, store, mut owners } =
             Deployment::new(&mut network, self.keys.shares(io)?, train.len() + 1)?;
@@ -69,14 +74,9 @@ impl Logistic {
         network.carry(&[delivery.len()]);
         let model = recipient.logistic_model(&schema, RUN, delivery)?;
 
-        let (best, probabilities, labels) = (model.predict(&test)?, model.probabilities(&test)?, schema.labels());
-        let answers: Vec<_> = best.iter().map(|&label| labels[label].clone()).collect();
         network.finish(io);
         io.note(format!("Converged on {} rows; the gradient's norm is {:.1e}.", model.rows(), model.gradient_norm()));
-        test_file.iter().for_each(|table| self.tables.labels.score(io, table, &answers));
         model_file.into_iter().for_each(|output| io.write(output, (model.to_json() + "\n").into_bytes()));
-        let rows = best.iter().zip(probabilities.chunks(labels.len()));
-        io.print(rows.map(|(&label, probabilities)| format!("{}\t{:.4}", labels[label], probabilities[label])));
-        Ok(())
+        test.map_or(Ok(()), |test| Model::Logistic(model).answer(io, &reader, &test, true))
     }
 }

@@ -10,6 +10,7 @@ mod keygen;
 mod knn;
 mod logistic;
 mod phe;
+mod predict;
 mod text;
 
 use anyhow::Result;
@@ -53,4 +54,5 @@ commands! {
     knn::Knn,
     itemsets::Itemsets,
     logistic::Logistic,
+    predict::Predict,
 }

@@ -1,17 +1,16 @@
 //! Naive Bayes on encrypted text: owners upload, the store and the nodes train, and an asker learns its labels.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use clap::Args;
 use serde::Deserialize;
-use veilfit::{DEFAULT_BUCKETS, Documents, TextCorpus, TextFeatures, TextSchema};
+use veilfit::{DEFAULT_BUCKETS, Documents, MAX_CLASSES, TextCorpus, TextFeatures, TextSchema};
 
 use crate::deployment::{Deployment, Keys, STORE};
-use crate::input::{self, Cell, Reading, Table};
+use crate::input::{self, Cell, Reading, TableStream};
 use crate::io::Io;
-use crate::labels::{Labels, class_name, note_lookalikes};
+use crate::labels::{Labels, class_name, place_of};
 use crate::network::Running;
 use crate::progress::Progress;
 
@@ -62,7 +61,8 @@ struct SchemaFile {
 struct Holding {
     file: String,
     documents: Documents,
-    labels: Vec<String>,
+    /// Each document's place among the classes.
+    classes: Vec<usize>,
     /// The most documents or tokens in one class. No count is above it.
     bound: u64,
 }
@@ -72,10 +72,16 @@ impl Text {
         let mut network = self.running.start(io)?;
         let features = self.features(io)?;
         let stated = self.schema.as_ref().map(|path| self.stated_schema(io, path, &features)).transpose()?;
-        let holdings = self.train.iter().map(|path| self.holding(io, path, &features, stated.as_ref()));
+        let tables = self.labels.open(io, &self.reading, &self.train, &[&self.text])?;
+        let classes = match &stated {
+            Some(schema) => schema.clone(),
+            None => TextSchema::new(&self.labels.derive(io, &tables, MAX_CLASSES)?, &features, 1, 1)?,
+        };
+        let holdings = tables.iter().filter(|table| table.rows() > 0).map(|table| self.holding(table, &classes));
         let holdings = holdings.collect::<Result<Vec<_>>>()?;
-        let schema = stated.map_or_else(|| derived_schema(io, &holdings, &features), Ok)?;
-        let test = self.reading.table(io, &self.test, &[&self.text])?;
+        let schema = stated.map_or_else(|| derived_schema(io, &holdings, &classes), Ok)?;
+        let test = self.reading.stream(io, &self.test, &[&self.text])?;
+        test.expect_questions(io)?;
         let batches = self.batches(&test, &features)?;
 
         let Deployment { key, roster, store, mut owners } =
@@ -83,7 +89,8 @@ impl Text {
         let asker = owners.pop().expect("there is one owner more than there are holdings");
 
         let (mut corpus, mut lengths) = (TextCorpus::new(&key, &schema), Vec::new());
-        for (owner, Holding { file, documents, labels, .. }) in owners.into_iter().zip(holdings) {
+        for (owner, Holding { file, documents, classes, .. }) in owners.into_iter().zip(holdings) {
+            let labels: Vec<_> = classes.iter().map(|&class| &schema.classes()[class]).collect();
             let title = format!("Encrypting the counts of {}", owner.name());
             let upload = Progress::during(&title, || owner.text_upload(&schema, "1", &documents, &labels));
             let upload = upload.with_context(|| file.clone())?;
@@ -95,18 +102,16 @@ impl Text {
 
         let mut answers = Vec::new();
         for documents in batches {
-            let title = format!("Classifying from row {} of {}", answers.len() + 1, test.rows().len());
+            let title = format!("Classifying from row {} of {}", answers.len() + 1, test.rows());
             let query = asker.text_query(&schema, &documents)?;
             network.carry(&[query.len()]);
             let answer = network.run(&title, STORE, store.classify_text(&model, &query)?)?;
             network.carry(&[answer.len()]);
-            answers
-                .extend(asker.text_labels(&query, &answer)?.into_iter().map(|class| schema.classes()[class].clone()));
+            answers.extend(asker.text_labels(&query, &answer)?);
         }
         network.finish(io);
-        self.labels.score(io, &test, &answers);
-        io.print(answers);
-        Ok(())
+        io.print(answers.iter().map(|&class| schema.classes()[class].clone()));
+        self.labels.score(io, &test, &answers, |label| schema.class_of(label))
     }
 
     fn features(&self, io: &mut Io) -> Result<TextFeatures> {
@@ -125,57 +130,55 @@ impl Text {
         schema().with_context(|| path.display().to_string())
     }
 
-    fn holding(
-        &self,
-        io: &mut Io,
-        path: &Path,
-        features: &TextFeatures,
-        schema: Option<&TextSchema>,
-    ) -> Result<Holding> {
-        let table = self.reading.table(io, path, &[&self.labels.column, &self.text])?;
-        let mut classes: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        let labels = self.labels.of(&table, schema.map(TextSchema::classes))?;
-        for (label, cell) in labels.into_iter().zip(table.column(&self.text)?) {
-            classes.entry(label).or_default().push(cell);
-        }
-        // Too many classes, as when --label names a column of ids, are refused before any text is counted.
-        TextSchema::new(&Vec::from_iter(classes.keys()), features, 1, 1).with_context(|| table.file().to_owned())?;
-        let (mut documents, mut labels, mut bound, mut words) = (Documents::new(features), Vec::new(), 0, 0);
-        for (label, cells) in classes {
-            count(&mut documents, &cells)?;
-            labels.resize(documents.len(), label);
-            let before = std::mem::replace(&mut words, documents.words());
-            bound = bound.max(words - before).max(cells.len() as u64);
-        }
-        Ok(Holding { file: table.file().to_owned(), documents, labels, bound })
+    /// Of the `schema`, only the classes and the features count.
+    fn holding(&self, table: &TableStream, schema: &TextSchema) -> Result<Holding> {
+        let mut documents = Documents::new(schema.features());
+        let mut classes = Vec::with_capacity(table.rows());
+        let mut sizes = vec![0; schema.classes().len()];
+        let mut words = sizes.clone();
+        table.each(|batch| {
+            for (label, text) in batch.column(&self.labels.column)?.zip(batch.column(&self.text)?) {
+                let class = place_of(label, |label| schema.class_of(label))?;
+                let before = documents.words();
+                count(&mut documents, text)?;
+                words[class] += documents.words() - before;
+                sizes[class] += 1;
+                classes.push(class);
+            }
+            Ok(())
+        })?;
+        let bound = sizes.into_iter().chain(words).fold(0, u64::max);
+        Ok(Holding { file: table.file().to_owned(), documents, classes, bound })
     }
 
     /// All test rows are counted before training, so that a fault in the last costs no time.
-    fn batches(&self, test: &Table, features: &TextFeatures) -> Result<Vec<Documents>> {
-        let cells: Vec<_> = test.column(&self.text)?.collect();
-        let batch = |cells| {
-            let mut documents = Documents::new(features);
-            count(&mut documents, cells).map(|()| documents)
-        };
-        cells.chunks((BATCH_ENTRIES / features.buckets()).clamp(1, BATCH_DOCUMENTS)).map(batch).collect()
+    fn batches(&self, test: &TableStream, features: &TextFeatures) -> Result<Vec<Documents>> {
+        let size = (BATCH_ENTRIES / features.buckets()).clamp(1, BATCH_DOCUMENTS);
+        let mut batches: Vec<Documents> = Vec::new();
+        test.each(|rows| {
+            rows.column(&self.text)?.try_for_each(|text| match batches.last_mut() {
+                Some(documents) if documents.len() < size => count(documents, text),
+                _ => count(batches.push_mut(Documents::new(features)), text),
+            })
+        })?;
+        Ok(batches)
     }
 }
 
-fn count(documents: &mut Documents, cells: &[Cell]) -> Result<()> {
-    cells.iter().try_for_each(|cell| documents.push_text(&cell.text()).with_context(|| cell.place()))
+fn count(documents: &mut Documents, text: Cell) -> Result<()> {
+    documents.push_text(&text.text()).with_context(|| text.place())
 }
 
-/// The labels that occur, and a power of 16 for the counts, which tells little about any owner.
-fn derived_schema(io: &mut Io, holdings: &[Holding], features: &TextFeatures) -> Result<TextSchema> {
-    let classes = Vec::from_iter(holdings.iter().flat_map(|holding| &holding.labels).collect::<BTreeSet<_>>());
+/// The classes and features of `draft`, and a power of 16 for the counts, which tells little about any owner.
+fn derived_schema(io: &mut Io, holdings: &[Holding], draft: &TextSchema) -> Result<TextSchema> {
+    let classes = draft.classes();
     let bound = holdings.iter().fold(16, |bound, holding| holding.bound.max(bound));
     let max_count = 16u64.pow((bound - 1).ilog(16) + 1);
     let schema =
-        TextSchema::new(&classes, features, holdings.len() as u64, max_count).context("the training labels")?;
+        TextSchema::new(classes, draft.features(), holdings.len() as u64, max_count).context("the training labels")?;
     io.note(format!(
         "Derived a public schema from the training files: {} classes, counts up to {max_count}. --schema states one.",
         classes.len()
     ));
-    note_lookalikes(io, schema.classes());
     Ok(schema)
 }

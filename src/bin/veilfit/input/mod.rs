@@ -1,8 +1,10 @@
 //! The one place that reads the files that people make: tables, lists and schemas.
 
 mod baskets;
+mod header;
 mod number;
 mod split;
+mod stream;
 mod table;
 
 use std::path::Path;
@@ -17,12 +19,16 @@ use zeroize::Zeroizing;
 
 use crate::io::Io;
 pub use baskets::{BasketFile, BasketFormat, item_name};
+pub use header::folded;
 use number::Mark;
-pub use table::{Cell, Table, folded};
+pub use number::{Amount, is_number};
+pub use stream::TableStream;
+pub use table::{Cell, Table};
 
 const MAX_TEXT_BYTES: u64 = 1 << 30;
 const MAX_SCHEMA_BYTES: u64 = 64 << 20;
 const MAX_SCHEMA_NAMES: usize = 1 << 16;
+const ENCODING_FIX: &str = "; name a table's or list's encoding with --encoding";
 
 /// How files are spelled, where they cannot tell.
 #[derive(Args, Clone)]
@@ -57,6 +63,11 @@ impl Reading {
         Ok(table)
     }
 
+    /// The same, to be read in batches. It may have no rows.
+    pub fn stream(&self, io: &mut Io, path: &Path, needed: &[&str]) -> Result<TableStream> {
+        TableStream::open(io, path, self, needed)
+    }
+
     /// A file with no header and one cell a line.
     pub fn list(&self, io: &mut Io, path: &Path) -> Result<Table> {
         self.lines(io, path, None)
@@ -68,12 +79,12 @@ impl Reading {
     }
 
     /// One row that was typed after `option`, as a table with these columns.
-    pub fn typed(&self, option: &str, names: &[String], cells: &[String]) -> Result<Table> {
-        Table::typed(option, self, names, cells)
+    pub fn typed(&self, io: &mut Io, option: &str, names: &[String], cells: &[String]) -> Result<TableStream> {
+        TableStream::typed(io, option, self, names, cells)
     }
 
     fn text(&self, io: &mut Io, path: &Path) -> Result<Zeroizing<String>> {
-        decode(io, path, self.encoding, MAX_TEXT_BYTES, "; name a table's or list's encoding with --encoding")
+        decode(io, path, self.encoding, MAX_TEXT_BYTES, ENCODING_FIX)
     }
 }
 
@@ -115,12 +126,16 @@ fn decode(io: &mut Io, path: &Path, encoding: &'static Encoding, limit: u64, fix
     let text = Zeroizing::new(text.into_owned());
     if malformed {
         let line = 1 + split::line_breaks(text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default());
-        bail!("{}, line {line}: the bytes are not valid {}{fix}", path.display(), encoding.name());
+        bail!(invalid_bytes(&path.display().to_string(), line, encoding, fix));
     }
     Ok(text)
 }
 
+fn invalid_bytes(file: &str, line: usize, encoding: &'static Encoding, fix: &str) -> String {
+    format!("{file}, line {line}: the bytes are not valid {}{fix}", encoding.name())
+}
+
 /// NFC, so that an accent is the same however a system stores it.
 pub fn composed(text: &str) -> String {
-    text.nfc().collect()
+    if text.is_ascii() { text.into() } else { text.nfc().collect() }
 }

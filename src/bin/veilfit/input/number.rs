@@ -42,6 +42,61 @@ pub fn is_number(text: &str) -> bool {
     Mark::Point.reads(text) || Mark::Comma.reads(text)
 }
 
+/// A number with a unit, such as `12.5%`, `-$1,200` or `3 kg`.
+pub struct Amount {
+    pub number: String,
+    pub unit: String,
+}
+
+static AMOUNT: LazyLock<Regex> = LazyLock::new(|| {
+    let before = r"[A-Z]{0,3}\p{Sc}|USD|EUR|GBP|CHF|";
+    let number = format!("[-+−]?[.,]?[0-9]([0-9.,{GROUPING}]*[0-9])?");
+    let after = r"([%‰°µ\p{Sc}A-Za-z][^\s0-9]*)?";
+    let parts = format!(r"^(?<sign>[-+−]?)(?<before>{before})\s*(?<number>{number})(?<gap>\s*)(?<after>{after})$");
+    Regex::new(&parts).expect("the pattern is fixed")
+});
+
+impl Amount {
+    pub fn of(text: &str) -> Option<Self> {
+        if !text.contains(|character: char| character.is_ascii_digit()) || is_number(text) {
+            return None;
+        }
+        let parts = AMOUNT.captures(text)?;
+        let number = [&parts["sign"], &parts["number"]].concat();
+        let unit = [&parts["before"], &parts["after"]].concat();
+        // Letters right after a whole number make a word, such as 1st or 4WD.
+        let is_word = unit.starts_with(char::is_alphabetic)
+            && parts["before"].is_empty()
+            && parts["gap"].is_empty()
+            && !number.contains(['.', ',']);
+        (is_number(&number) && !unit.is_empty() && !is_word).then_some(Self { number, unit })
+    }
+}
+
+/// The decimal marks of those numbers that can be read one way only.
+#[derive(Clone, Copy, Default)]
+pub struct Marks {
+    point: bool,
+    comma: bool,
+}
+
+impl Marks {
+    pub fn shown_by<'t>(cells: impl Iterator<Item = Cow<'t, str>>) -> Self {
+        cells.filter(|cell| cell.contains(['.', ','])).fold(Self::default(), |marks, cell| marks.with(Self::of(&cell)))
+    }
+
+    fn of(cell: &str) -> Self {
+        match (Mark::Point.reads(cell), Mark::Comma.reads(cell)) {
+            (false, false) => Amount::of(cell).map_or_else(Self::default, |amount| Self::of(&amount.number)),
+            (point, comma) => Self { point: !comma, comma: !point },
+        }
+    }
+
+    pub fn with(self, other: Self) -> Self {
+        Self { point: self.point || other.point, comma: self.comma || other.comma }
+    }
+}
+
 /// How one file writes its numbers.
 #[derive(Clone, Copy)]
 pub struct Notation {
@@ -65,17 +120,13 @@ impl Notation {
         Self { mark, grounds: Grounds::Stated }
     }
 
-    /// From the cells that can be read one way only. Semicolons between cells cast doubt on a point.
-    pub fn shown_by<'t>(cells: impl Iterator<Item = Cow<'t, str>>, separator: Option<char>) -> Self {
-        let (mut points, mut commas) = (false, false);
-        for cell in cells.filter(|cell| cell.contains(['.', ','])) {
-            let (point, comma) = (Mark::Point.reads(&cell), Mark::Comma.reads(&cell));
-            points |= point && !comma;
-            commas |= comma && !point;
-        }
-        let (mark, grounds) = match (points, commas) {
-            (false, true) => (Mark::Comma, Grounds::Likely),
-            (false, false) if separator == Some(';') => (Mark::Point, Grounds::Doubtful),
+    /// From a file's `own` marks or, if it shows none, from those of all files of the `run`. Semicolons between cells
+    /// cast doubt on a point that the file does not show.
+    pub fn shown_by(own: Marks, run: Marks, separator: Option<char>) -> Self {
+        let (mark, grounds) = match (own, run) {
+            (Marks { point: true, .. }, _) => (Mark::Point, Grounds::Likely),
+            (Marks { comma: true, .. }, _) | (_, Marks { point: false, comma: true }) => (Mark::Comma, Grounds::Likely),
+            _ if run.comma || separator == Some(';') => (Mark::Point, Grounds::Doubtful),
             _ => (Mark::Point, Grounds::Likely),
         };
         Self { mark, grounds }

@@ -7,6 +7,16 @@ use anyhow::{Result, bail, ensure};
 
 const MAX_ROW_CELLS: usize = 1 << 20;
 
+/// The one fault of a row that more text could mend.
+#[derive(Debug)]
+pub struct OpenQuote;
+
+impl std::fmt::Display for OpenQuote {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("a cell opens a quote that is never closed")
+    }
+}
+
 /// Where a cell is in its file's text, without padding and outer quotes.
 #[derive(Clone, Copy, Default)]
 pub struct Span {
@@ -19,6 +29,11 @@ impl Span {
     pub fn of(self, text: &str) -> Cow<'_, str> {
         let cell = text[self.start as usize..self.end as usize].trim();
         if self.quoted && cell.contains('"') { cell.replace("\"\"", "\"").into() } else { cell.into() }
+    }
+
+    /// Whether nothing at all is written in it, not even quotes.
+    pub fn is_blank(self, text: &str) -> bool {
+        !self.quoted && self.of(text).is_empty()
     }
 }
 
@@ -34,7 +49,17 @@ pub struct Splitter<'t> {
 
 impl<'t> Splitter<'t> {
     pub fn new(text: &'t str, separator: Option<char>) -> Self {
-        Self { text, rest: text, line: 1, separator }
+        Self::starting_at(text, 0, 1, separator)
+    }
+
+    /// For the rows from the byte `offset` on, where `line` starts.
+    pub fn starting_at(text: &'t str, offset: usize, line: usize, separator: Option<char>) -> Self {
+        Self { text, rest: &text[offset..], line, separator }
+    }
+
+    /// The byte at which the next row starts.
+    pub fn offset(&self) -> usize {
+        self.text.len() - self.rest.len()
     }
 
     pub fn is_done(&self) -> bool {
@@ -77,7 +102,7 @@ impl<'t> Splitter<'t> {
         let pads = |c: char| (c.is_whitespace() || c == '\u{feff}') && !ends(c);
         let cell = self.rest.trim_start_matches(pads);
         if let Some(inside) = cell.strip_prefix('"') {
-            let Some(len) = closing_quote(inside) else { bail!("a cell opens a quote that is never closed") };
+            let Some(len) = closing_quote(inside) else { bail!(OpenQuote) };
             let (breaks, after) = (line_breaks(&inside[..len]), inside[len + 1..].trim_start_matches(pads));
             if after.chars().next().is_none_or(ends) {
                 (self.rest, self.line) = (after, self.line + breaks);

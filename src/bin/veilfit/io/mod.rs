@@ -40,12 +40,18 @@ impl Io {
 
     /// The same, but only its start unless that is `promising`. A large file of another kind then costs nothing.
     pub fn read_if(&mut self, path: &Path, limit: u64, promising: fn(&[u8]) -> bool) -> Result<Zeroizing<Vec<u8>>> {
+        self.protect(path)?;
+        read_at_most(path, limit, promising).with_context(|| path.display().to_string())
+    }
+
+    /// Marks a file as an input, which no output may replace.
+    pub fn protect(&mut self, path: &Path) -> Result<()> {
         // A pipe has no path, and no output could take its place.
         if let Ok(real) = path.canonicalize() {
             ensure!(!self.outputs.contains(&real), "{}: an input is never overwritten", path.display());
             self.inputs.push(real);
         }
-        read_at_most(path, limit, promising).with_context(|| path.display().to_string())
+        Ok(())
     }
 
     /// An object that the library saved.
