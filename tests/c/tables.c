@@ -19,8 +19,9 @@ TEST(a_table_schema_is_the_same_from_columns_and_from_json) {
         CHECK(same_bytes(NEW(bytes, table_schema_save, read), NEW(bytes, table_schema_save, schema)));
     }
 
-    veilfit_table_schema *clipped = NEW(table_schema, table_schema_new,
-                                        ARRAY(const veilfit_column *, NEW(column, column_clipping, heat)), TEXTS("ill"));
+    veilfit_column *clipping = NEW(column, column_clipping, heat);
+    veilfit_table_schema *clipped =
+        NEW(table_schema, table_schema_new, ARRAY(const veilfit_column *, clipping), TEXTS("ill"));
     CHECK(strstr(veilfit_strings_get(NEW(strings, table_schema_to_json, clipped), 0), "\"clip\": true"));
 
     schema = RELOADED(table_schema, schema);

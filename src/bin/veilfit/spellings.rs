@@ -80,7 +80,7 @@ impl Spellings {
         for (word, digit) in [("true", "1"), ("false", "0")] {
             ensure!(
                 ![word, digit].iter().all(|text| self.places.contains_key(&value_key(text))),
-                "column {column:?} has both {word} and {digit}; write one of them throughout, or list both in a --schema"
+                "column {column:?} has both {word} and {digit}; write only one, or list both in a --schema"
             );
         }
         let mut spellings = Vec::from_iter(&self.spellings);
@@ -100,7 +100,7 @@ impl Spellings {
     }
 }
 
-/// What could make a spelling a code of its own: the zeros of a number other than those of `.0`, or a short word's case.
+/// What could make a spelling a code of its own: a number's zeros other than those of `.0`, or a short word's case.
 fn code(text: &str) -> String {
     if is_number(text) {
         let number = text.trim_start_matches('+').replace(',', ".").replace('−', "-").to_lowercase();

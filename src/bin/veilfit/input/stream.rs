@@ -16,7 +16,7 @@ use super::table::Form;
 use super::{ENCODING_FIX, MAX_TEXT_BYTES, Reading, Table, invalid_bytes};
 use crate::io::Io;
 
-const BLOCK_BYTES: usize = 1 << 14;
+const BLOCK_BYTES: usize = 1 << 12;
 const BATCH_BYTES: usize = 1 << 18;
 /// A header ends within this much text.
 const MAX_TOP_BYTES: usize = 16 << 20;
@@ -211,17 +211,21 @@ impl<'s> Decoding<'s> {
     /// Decodes until the text has `len` bytes or the source ends.
     fn fill(&mut self, len: usize) -> Result<()> {
         let mut block = Zeroizing::new([0; BLOCK_BYTES]);
+        let mut decoded = Zeroizing::new(String::new());
         while !self.ended && self.text.len() < len {
             let count = self.bytes.read(&mut *block).with_context(|| self.file.to_owned())?;
             self.ended = count == 0;
             let room = self.decoder.max_utf8_buffer_length_without_replacement(count).expect("a block is short");
             if self.text.capacity() - self.text.len() < room {
                 // A string that grows by itself frees its old memory unwiped.
-                let mut larger = String::with_capacity(len.min(8 * (self.text.len() + room)) + room);
+                let mut larger = String::with_capacity(len + room);
                 larger.push_str(&self.text);
                 self.text = larger.into();
             }
-            let mut decoded = Zeroizing::new(String::with_capacity(room));
+            if decoded.capacity() < room {
+                decoded = String::with_capacity(room).into();
+            }
+            decoded.clear();
             let (result, _) =
                 self.decoder.decode_to_string_without_replacement(&block[..count], &mut decoded, self.ended);
             self.text.push_str(&decoded);
