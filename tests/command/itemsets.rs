@@ -74,7 +74,7 @@ fn doubtful_files_get_a_message_and_an_option_settles_them() {
 
     folder.write("slips.csv", format!("first,second\n{BASKETS}Bread\n"));
     let notes = folder.run("itemsets --keys keys --min-support 9 --train slips.csv").notes;
-    assert!(notes.contains("give --header") && notes.contains(r#"["bread", "Bread"] count as one item"#), "{notes}");
+    assert!(notes.contains("give --header") && notes.contains(r#""Bread" as "bread""#), "{notes}");
 }
 
 #[test]
@@ -99,10 +99,12 @@ fn a_stated_schema_and_the_limits_hold() {
 fn an_item_is_one_in_all_spellings_unless_the_schema_lists_each() {
     let folder = folder_with("a.csv", "1,Rye Bread\n1\n2,Rye Bread\n");
     folder.write("b.csv", "1.0,rye\u{a0}bread\n2.0\n");
-    let command = "itemsets --keys keys --train b.csv a.csv --min-support 2";
+    let command = "itemsets --keys keys --train a.csv b.csv --min-support 2";
     assert_eq!(folder.run(command).lines, ["3\t1", "2\t2", "3\tRye Bread", "2\t1\tRye Bread"]);
     folder.write("each.json", r#"{"items": ["1", "1.0", "2", "RYE BREAD"]}"#);
     assert_eq!(folder.run(&format!("{command} --schema each.json")).lines, ["2\t1", "2\t2", "3\tRYE BREAD"]);
+    folder.write("b.csv", "1.1,jam\n1.10\n");
+    folder.refused(command, r#"b.csv, line 2: "1.10" and "1.1" could be one value or two"#);
 }
 
 #[test]

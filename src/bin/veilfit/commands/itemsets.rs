@@ -1,24 +1,20 @@
 //! Frequent itemsets: owners upload baskets, the store and the nodes mine them, and a recipient learns the supports.
 
-use std::cmp::Reverse;
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 use serde::Deserialize;
-use veilfit::{
-    BasketCollection, BasketSchema, DEFAULT_MAX_CANDIDATES, MAX_CANDIDATES, MinSupport, Mining, Rule, value_key,
-};
+use veilfit::{BasketCollection, BasketSchema, DEFAULT_MAX_CANDIDATES, MAX_CANDIDATES, MinSupport, Mining, Rule};
 
 use crate::deployment::{Deployment, Keys, STORE};
 use crate::input::{self, BasketFile, BasketFormat, item_name};
 use crate::io::Io;
 use crate::network::Running;
 use crate::progress::Progress;
+use crate::spellings::Spellings;
 
 const SUBJECT: &str = "the only run";
-const MAX_NOTES: usize = 10;
 
 /// Mine encrypted baskets, and print the support and the items of each frequent itemset
 #[derive(Args)]
@@ -130,28 +126,16 @@ fn stated_schema(io: &mut Io, path: &Path) -> Result<BasketSchema> {
     BasketSchema::new(&items).with_context(|| path.display().to_string())
 }
 
-/// The items that occur. Of an item's spellings it takes the shortest, and of those the commonest.
+/// The items that occur, each in one spelling.
 fn derived_schema(io: &mut Io, files: &[BasketFile]) -> Result<BasketSchema> {
-    let mut spellings: BTreeMap<String, BTreeMap<&str, usize>> = BTreeMap::new();
-    for item in files.iter().flat_map(BasketFile::items) {
-        *spellings.entry(value_key(&item.name)).or_default().entry(&item.name).or_default() += item.count;
-    }
-    let mut items = Vec::new();
-    let mut notes = Vec::new();
-    for counts in spellings.values() {
-        let mut names: Vec<_> = counts.keys().copied().collect();
-        names.sort_by_key(|name| (name.len(), Reverse(counts[name])));
-        items.push(names[0]);
-        if names.len() > 1 {
-            notes.push(format!(
-                "The spellings {names:?} count as one item. A --schema that lists each keeps them apart."
-            ));
+    let mut spellings = Spellings::default();
+    for file in files {
+        spellings.next_file();
+        for item in file.items() {
+            spellings.add(&item.name).with_context(|| item.line.clone())?;
         }
     }
-    if notes.len() > MAX_NOTES {
-        notes[MAX_NOTES] = format!("{} more items have several spellings.", notes.len() - MAX_NOTES);
-    }
-    notes.into_iter().take(MAX_NOTES + 1).for_each(|note| io.note(note));
+    let items = spellings.names(io, "item")?;
     let schema = BasketSchema::new(&items).context("the items in the files")?;
     io.note(format!("Derived a public schema from the files: {} items. --schema states one.", items.len()));
     Ok(schema)

@@ -24,7 +24,7 @@ pub struct BasketFile {
 pub struct Item {
     pub name: String,
     /// How often the file has it.
-    pub count: usize,
+    count: usize,
     /// The file and the line that first have it.
     pub line: String,
 }
