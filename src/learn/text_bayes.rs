@@ -32,7 +32,7 @@ pub use documents::{Documents, MAX_DOCUMENT_WORDS};
 pub use features::{DEFAULT_BUCKETS, TextFeatures};
 pub use model::TextModel;
 pub(super) use query::TextClassifier;
-pub use schema::TextSchema;
+pub use schema::{MAX_CLASSES, TextSchema};
 pub use tokeniser::tokenise;
 pub(super) use training::TrainText;
 

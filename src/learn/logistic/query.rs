@@ -37,6 +37,7 @@ impl Owner {
     /// Seals and signs 1 to [`MAX_LOGISTIC_QUERY_ROWS`] rows, for [`Store::classify_logistic`]. Any labels are
     /// left out. The servers learn who asks, and how many rows there are.
     pub fn logistic_query(&self, rows: &Rows) -> Result<Vec<u8>> {
+        rows.expect_within_schema()?;
         let encoding = Encoding::of(rows.schema())?;
         self.seal(&form(rows.schema(), &encoding), rows.len(), |sealer| sealer.push(&encoding.encode(rows, &[])))
     }
