@@ -110,7 +110,7 @@ pub unsafe extern "C" fn veilfit_owner_public_key_equals(
     other: *const veilfit_owner_public_key,
     out: *mut bool,
 ) -> *mut veilfit_error {
-    answer(out, || Ok(read!(key) == read!(other)))
+    answer(out, || Ok(read!(key).eq(read!(other))))
 }
 
 /// The saved form.

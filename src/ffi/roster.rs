@@ -108,7 +108,7 @@ pub unsafe extern "C" fn veilfit_public_identity_equals(
     other: *const veilfit_public_identity,
     out: *mut bool,
 ) -> *mut veilfit_error {
-    answer(out, || Ok(read!(identity) == read!(other)))
+    answer(out, || Ok(read!(identity).eq(read!(other))))
 }
 
 /// The saved form.
