@@ -2717,8 +2717,8 @@ void veilfit_logistic_collection_free(veilfit_logistic_collection *collection);
  *
  * Only the `count` recipients, owners on the roster, can ever open the model; there may be none. `run` is a
  * public name of at most 255 bytes, which a recipient must know. `c` is the inverse of the regularisation's
- * strength, from 0.0001 to 10000; 1 is usual. `iterations` is at most 100, or 0 for a number that follows from
- * `c` and the number of rows.
+ * strength, from 0.0001 to 10000; 1 is usual. `iterations` is an exact number of steps, at most 100, or 0 to go
+ * on until training converges. The servers then learn whether that took more than the usual steps.
  * Result: `veilfit_task_take_encrypted_logistic_model`.
  */
 VEILFIT_NODISCARD

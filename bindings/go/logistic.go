@@ -100,7 +100,7 @@ type LogisticRun struct {
 	Recipients []string
 	// C is the inverse of the regularisation's strength, from 0.0001 to 10000. 0 means 1.
 	C float64
-	// Iterations is at most 100. 0 means a number that follows from C and the number of rows.
+	// Iterations is an exact number of steps, at most 100. With 0, training goes on until it converges.
 	Iterations int
 }
 

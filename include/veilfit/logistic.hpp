@@ -36,7 +36,7 @@ struct LogisticCollection : Handle<veilfit_logistic_collection, veilfit_logistic
     Bytes save() const { return detail::make<Bytes>(veilfit_logistic_collection_save, get()); }
 };
 
-/// The settings of a training run. With 0 `iterations`, their number follows from `c` and the number of rows.
+/// The settings of a training run. With 0 `iterations`, it goes on until it converges.
 struct LogisticOptions {
     double c = 1;
     size_t iterations = 0;

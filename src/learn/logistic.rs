@@ -79,7 +79,8 @@ fn expect_usable(outcome: i128, column: &str, gradient: &str) -> Result<()> {
     ensure!(
         outcome == USABLE,
         NotConverged,
-        "training did not converge{gradient}; train with more iterations or a smaller C"
+        "training did not converge{gradient}; leave the number of iterations unset, or else use a smaller C: a large one \
+         leaves no clear optimum if labels can be told apart perfectly or columns are collinear"
     );
     Ok(())
 }
@@ -91,7 +92,7 @@ async fn train(party: &mut Party, encoding: &Encoding, plan: &Plan, blocks: Vec<
         party.net.progress("standardise", done, blocks.len()).await;
     }
     let start = survey.start(party).await?;
-    let Fit { weights, gradient, converged } = newton::fit(party, plan, &design, start).await?;
+    let Fit { weights, gradient, converged } = newton::fit(party, plan, &design, start, &survey.idle()).await?;
     party.drop_product_keys();
 
     let usable = party.none(&[&survey.blunted[..], &[party.not(&converged)]].concat()).await?;

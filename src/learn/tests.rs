@@ -34,9 +34,10 @@ fn expected(system: &str) -> Vec<(Reason, usize)> {
         "text query" => vec![(QuerySeed, 1), (MaskedToShare, 1), (MaskedToShare, 1), (MaskedToEncrypt, 2)],
         "kNN" => vec![(Label, 2)],
         "itemsets" => [&[(MaskedToShare, 1)][..], &level(4), &level(1), &[(MaskedToDeliver, 1)]].concat(),
-        // Rows in; the model out, for its recipient and for the store. Nothing is opened between iterations.
+        // Rows in; to both servers, that one round of steps was enough; the model out, for its recipient and for
+        // the store.
         "logistic training" => {
-            vec![(MaskedToShare, 1), (MaskedToEncrypt, LOGISTIC_LIMBS), (MaskedToEncrypt, LOGISTIC_LIMBS)]
+            [&[(MaskedToShare, 1)][..], &[(HasConverged, 1); 2], &[(MaskedToEncrypt, LOGISTIC_LIMBS); 2]].concat()
         }
         // Two labels, and the two bits of the training's outcome.
         "logistic query" => vec![(QuerySeed, 1), (MaskedToShare, 1), (MaskedToEncrypt, 4)],

@@ -39,6 +39,15 @@ impl Fixed {
         self.columns
     }
 
+    /// The bits after the point.
+    pub fn point(&self) -> usize {
+        self.point
+    }
+
+    pub fn column(&self, index: usize) -> Self {
+        Self { shares: secret(self.shares.chunks(self.columns).map(|row| row[index])), columns: 1, point: self.point }
+    }
+
     /// Each matrix of the batch, transposed.
     pub fn transposed(&self, batch: usize) -> Self {
         let (rows, mut shares) = (self.rows() / batch, Secret::new(vec![0; self.shares.len()]));

@@ -8,7 +8,7 @@ use super::{Fixed, Party};
 use crate::base::Result;
 
 /// The greatest ratio of eigenvalues that the ring has room for, in bits.
-const MAX_CONDITION_BITS: usize = 28;
+pub(crate) const MAX_CONDITION_BITS: usize = 28;
 
 // Bits after the point, when the greatest eigenvalue is scaled to 1. H's count from its least eigenvalue.
 const MATRIX_POINT: usize = 8;

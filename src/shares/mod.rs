@@ -1,8 +1,8 @@
 //! Two-party computation between the store and the lead, on additive shares.
 //!
 //! Both run the same code, each on its own [`Party`]. Everything is a batch, and nothing here opens
-//! a value except [`Party::reveal_masked`] and [`Party::reveal_to_store`]. docs/protocols.md explains
-//! the common steps, and each system's page its own.
+//! a value except [`Party::reveal_masked`], [`Party::reveal_to_store`] and [`Party::reveal_bit`].
+//! docs/protocols.md explains the common steps, and each system's page its own.
 
 mod adder;
 mod bfv;
@@ -40,7 +40,7 @@ pub(crate) use columns::Columns;
 pub(crate) use distances::{Axis, EncryptedPoints, HeldPoints, Space};
 pub(crate) use fixed::{Fixed, ROOM_BITS};
 pub(crate) use integers::{Shared, pack_integers, unpack_integers};
-pub(crate) use inverse::INVERSE_POINT;
+pub(crate) use inverse::{INVERSE_POINT, MAX_CONDITION_BITS};
 pub(crate) use ln::ln_range;
 pub(crate) use masked::Masked;
 pub(crate) use matrix::SharedMatrix;

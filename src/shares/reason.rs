@@ -20,6 +20,8 @@ pub(crate) enum Reason {
     Comparison,
     /// To the store: whether an itemset is frequent.
     IsFrequent,
+    /// To the store and the lead: whether logistic regression has converged, or needs another round of steps.
+    HasConverged,
     /// To a kNN client: its label.
     Label,
     /// To a federation's server and each organisation: the sum of all their vectors.

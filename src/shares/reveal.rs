@@ -1,6 +1,6 @@
-//! The only two ways in which a shared value is opened.
+//! The only ways in which a shared value is opened.
 
-use super::{Party, Reason, Secret, Shared, pack_integers, secret, unpack_integers};
+use super::{Bits, Party, Reason, Secret, Shared, pack_integers, secret, unpack_integers};
 use crate::base::codec::{decode, encode};
 use crate::base::{MASK_MARGIN, Result};
 
@@ -31,6 +31,15 @@ impl Party {
         }
         self.send_terms(&offsets, width).await?;
         Ok(Secret::default())
+    }
+
+    /// Both sides get the first bit. The others, and the spare bits of its word, are not sent.
+    pub async fn reveal_bit(&mut self, reason: Reason, bits: &Bits) -> Result<bool> {
+        let mine = bits.get(0) == 1;
+        let message = self.exchange(encode(|writer| _ = writer.flag(mine))).await?;
+        let bit = mine ^ decode(&message, |reader| reader.flag())?;
+        reason.record(std::iter::once(u128::from(bit).into()));
+        Ok(bit)
     }
 
     /// Sends this side's terms for [`Self::receive_sum`], never more than one message ahead of it.

@@ -24,6 +24,8 @@ fn piece(index: usize, root_point: usize) -> [f64; 3] {
     let height = |along: f64| 1.0 / (1.0 + ((index as f64 + along) / f64::from(1 << INDEX_POINT)).exp());
     let (near, middle, far, unit) = (height(0.0), height(0.5), height(1.0), f64::from(1 << SIGMOID_POINT));
     let root = (middle * (1.0 - middle)).sqrt() * f64::from(1 << root_point);
+    // Newton's method copes better with too much curvature than with none, so a quarter of a unit rounds to 1.
+    let root = if root < 0.5 { 2.0 * root } else { root };
     [(near + 4.0 * middle + far) / 6.0 * unit, (near - far) * unit, root.min(f64::from(1 << (root_point - 1)) - 1.0)]
 }
 

@@ -19,7 +19,7 @@ fn folder() -> Folder {
 
 #[test]
 fn probabilities_match_scikit_learn() {
-    // From version 1.9.1: OneVsRestClassifier(LogisticRegression(C=20)) on standardised features.
+    // From version 1.10: OneVsRestClassifier(LogisticRegression(alpha=1/20)) on standardised features.
     let (folder, right) = (folder(), [("b", 0.7847), ("a", 0.6982), ("c", 0.9936)]);
     let printed = folder.run(&format!("{RUN} -C 20 --model model.json"));
     assert!(printed.lines.len() == 3 && printed.notes.contains("Converged on 8 rows"));

@@ -95,28 +95,52 @@ fn standardised(schema: &TableSchema, training: &[Row], asked: &[Row]) -> Vec<Ve
     asked.iter().map(|row| features(row).into_iter().zip(&scales).map(z).chain([1.0]).collect()).collect()
 }
 
-/// Descent along the gradient with momentum, which shares nothing with the library's method.
+/// The weights of least objective, by the quasi-Newton method BFGS, which needs no Hessian as the library's does.
 fn optimum(x: &[Vec<f64>], y: &[f64], c: f64) -> Vec<f64> {
     let size = x[0].len();
-    let (mut w, mut velocity, rate) = (vec![0.0; size], vec![0.0; size], 1.0 / ((x.len() * size) as f64 + 1.0 / c));
-    for _ in 0..12_000 {
-        let residuals: Vec<_> = x.iter().zip(y).map(|(x, y)| sigmoid(dot(x, &w)) - y).collect();
-        for j in 0..size {
-            let slope = x.iter().zip(&residuals).map(|(x, r)| x[j] * r).sum::<f64>();
-            velocity[j] = 0.995 * velocity[j] - rate * (slope + if j + 1 < size { w[j] / c } else { 0.0 });
-            w[j] += velocity[j];
+    let gradient = |w: &[f64]| -> Vec<f64> {
+        let residuals: Vec<_> = x.iter().zip(y).map(|(x, y)| sigmoid(dot(x, w)) - y).collect();
+        let penalty = |j: usize| if j + 1 < size { w[j] / c } else { 0.0 };
+        (0..size).map(|j| x.iter().zip(&residuals).map(|(x, r)| x[j] * r).sum::<f64>() + penalty(j)).collect()
+    };
+    let moved = |a: &[f64], length: f64, b: &[f64]| Vec::from_iter(a.iter().zip(b).map(|(a, b)| a + length * b));
+    let mut inverse: Vec<Vec<f64>> = (0..size).map(|i| (0..size).map(|j| f64::from(i == j)).collect()).collect();
+    let mut w = vec![0.0; size];
+    for _ in 0..1000 {
+        let g = gradient(&w);
+        if dot(&g, &g).sqrt() < 1e-10 {
+            return w;
+        }
+        // The objective is convex, so it has fallen wherever it still falls.
+        let mut step: Vec<_> = inverse.iter().map(|row| -dot(row, &g)).collect();
+        while dot(&gradient(&moved(&w, 1.0, &step)), &step) > 0.0 {
+            step.iter_mut().for_each(|part| *part *= 0.7);
+        }
+        w = moved(&w, 1.0, &step);
+        let change = moved(&gradient(&w), -1.0, &g);
+        let foreseen: Vec<_> = inverse.iter().map(|row| dot(row, &change)).collect();
+        let curvature = dot(&step, &change);
+        let factor = 1.0 + dot(&change, &foreseen) / curvature;
+        for (i, row) in inverse.iter_mut().enumerate() {
+            *row = moved(row, (factor * step[i] - foreseen[i]) / curvature, &step);
+            *row = moved(row, -step[i] / curvature, &foreseen);
         }
     }
-    w
+    panic!("the plain solver did not converge");
 }
 
 #[track_caller]
 fn expect_optimum(model: &LogisticModel, training: &[Row], asked: &[Row], c: f64) {
-    let (schema, labels) = (model.schema(), model.schema().labels().len());
+    let found = model.probabilities(&rows(model.schema(), asked, false)).unwrap();
+    expect_probabilities(model.schema(), &found, training, asked, c);
+}
+
+#[track_caller]
+fn expect_probabilities(schema: &TableSchema, found: &[f64], training: &[Row], asked: &[Row], c: f64) {
+    let labels = schema.labels().len();
     let x = standardised(schema, training, training);
     let fit = |label| optimum(&x, &Vec::from_iter(training.iter().map(|row| f64::from(row.1 == label))), c);
     let fits: Vec<_> = (0..labels).map(fit).collect();
-    let found = model.probabilities(&rows(schema, asked, false)).unwrap();
     assert_eq!(found.len(), asked.len() * labels);
     for (x, found) in standardised(schema, training, asked).iter().zip(found.chunks(labels)) {
         let each: Vec<_> = fits.iter().map(|w| sigmoid(dot(x, w))).collect();
@@ -181,6 +205,7 @@ fn awkward_columns_reach_the_optimum_in_the_clear_and_sealed() {
     expect_optimum(&model, &training, &asked, 1.0);
     assert!(model.rows() == 90 && model.gradient_norm() > 0.0 && model.gradient_norm() < 0.01);
     assert_eq!(LogisticModel::from_json(&model.to_json()).unwrap(), model);
+    assert!(model.to_json().contains("regression 1"));
     assert_eq!(format!("{model:?}"), "LogisticModel(redacted)");
 
     let asked = rows(&AWKWARD, &asked, false);
@@ -202,14 +227,114 @@ fn weak_and_strong_regularisation_reach_the_optimum() {
     }
 }
 
+/// Checks the probabilities after training with no number of steps set. Gives the steps that it took.
+#[track_caller]
+fn expect_default_run(schema: &TableSchema, training: &[Row], asked: &[Row], c: f64) -> u64 {
+    let mut deployment = Deployment::pair();
+    let collection = collect(&deployment, schema, &[training]);
+    let encrypted = train(&mut deployment, &collection, LogisticOptions { c, iterations: None });
+    expect_optimum(&receive(&deployment, &encrypted).unwrap(), training, asked, c);
+    deployment.progress.iter().rfind(|(step, ..)| *step == "iterate").unwrap().1
+}
+
+#[test]
+fn a_rare_label_with_a_long_tail_takes_a_further_round() {
+    let columns = vec![numeric("amount", "0", "1e6", 0), numeric("flag", "0", "1", 0)];
+    let schema = TableSchema::new(columns, &["no", "yes"]).unwrap();
+    // The greatest amounts have the label, but for the very greatest, which has the flag.
+    let row = |rank: u32| {
+        let flag = rank % 10 == 1;
+        (vec![(1e6 / f64::from(rank)).round(), f64::from(flag)], usize::from(rank <= 8 && !flag))
+    };
+    let training: Vec<_> = (1..=600).map(row).collect();
+    let asked = [1e3, 8e4, 1.2e5, 1.5e5, 9e5].map(|amount| [0.0, 1.0].map(|flag| (vec![amount, flag], 0)));
+    assert_eq!(expect_default_run(&schema, &training, asked.as_flattened(), 10.0), 2 * 13);
+}
+
+/// One row of the second label, far from all the others.
+fn lone_outlier(others: usize) -> Vec<Row> {
+    [vec![(vec![0.0, 0.0], 0); others], vec![(vec![50.0, 50.0], 1)]].concat()
+}
+
 #[test]
 fn a_label_whose_only_row_is_an_outlier_converges() {
-    let (mut deployment, mut training) = (Deployment::pair(), vec![(vec![0.0, 0.0], 0); 250]);
-    training.push((vec![50.0, 50.0], 1));
-    let collection = collect(&deployment, &PLANE, &[&training]);
-    let encrypted = train(&mut deployment, &collection, LogisticOptions::default());
-    let asked = [0.0, 25.0, 35.0, 50.0].map(|x| (vec![x, x], 0));
-    expect_optimum(&receive(&deployment, &encrypted).unwrap(), &training, &asked, 1.0);
+    let asked = [0.0, 25.0, 30.0, 35.0, 50.0].map(|x| (vec![x, x], 0));
+    assert_eq!(expect_default_run(&PLANE, &lone_outlier(3000), &asked, 1.0), 2 * 13);
+}
+
+#[test]
+fn an_optimum_too_flat_to_find_is_an_error() {
+    // The optimum gives each of the others a probability of 8·10⁻¹⁰, which is below the last bit of σ.
+    let mut deployment = Deployment::pair();
+    let collection = collect(&deployment, &PLANE, &[&lone_outlier(1500)]);
+    let encrypted = train(&mut deployment, &collection, LogisticOptions { c: 10_000.0, iterations: Some(24) });
+    refused(receive(&deployment, &encrypted), ErrorKind::NotConverged, "use a smaller C");
+}
+
+#[test]
+fn separable_labels_are_right_between_the_rows_under_weak_regularisation() {
+    let row = |place: i32| (vec![f64::from(place % 9 + place % 2 * 30), f64::from(place % 7)], place as usize % 2);
+    let training: Vec<_> = (0..200).map(row).collect();
+    let asked: Vec<_> = (14..25).flat_map(|x| [-20.0, 3.0].map(|y| (vec![f64::from(x), y], 0))).collect();
+    expect_default_run(&PLANE, &training, &asked, 10_000.0);
+}
+
+#[test]
+fn collinear_columns_are_right_in_rows_that_break_their_relation() {
+    let columns = ["x", "y", "sum"].map(|name| numeric(name, "0", "2000", 0));
+    let schema = TableSchema::new(columns.into(), &["no", "yes"]).unwrap();
+    let mut rng = seeded(4);
+    let row = |_| {
+        let [x, y, noise] = [(); 3].map(|()| f64::from(rng.next_u32() % 1000));
+        (vec![x, y, x + y], usize::from(x - y / 2.0 > noise - 250.0))
+    };
+    let training: Vec<_> = (0..400).map(row).collect();
+    let asked = [0.0, 500.0, 1000.0, 2000.0].map(|sum| (vec![500.0, 500.0, sum], 0));
+    assert_eq!(expect_default_run(&schema, &training, &asked, 10_000.0), 19);
+}
+
+#[test]
+fn narrow_ranges_far_from_zero_are_right_in_the_clear_sealed_and_saved() {
+    // The first range is narrow, and the second only where the rows are. The third loses low bits.
+    let far = vec![
+        numeric("nanoseconds", "1767225600000000000", "1767225600000000200", 0),
+        numeric("seconds", "-8e9", "0", 3),
+        numeric("long", "9.1e15", "9.1001e15", 3),
+    ];
+    let far = TableSchema::new(far, &["no", "yes"]).unwrap();
+    let far_rows = |table: &[Row], labelled: bool| {
+        let mut rows = Rows::new(&far);
+        for (cells, label) in table {
+            let text = |cell: f64, start: &str| if cell.is_nan() { String::new() } else { format!("{start}{cell:03}") };
+            let cells =
+                [text(cells[0], "1767225600000000"), text(cells[1], "-7000000000."), text(cells[2], "9100010000000")];
+            rows.push_text(&cells, labelled.then(|| &*far.labels()[*label])).unwrap();
+        }
+        rows
+    };
+    let mut rng = seeded(5);
+    let mut row = |place: usize| {
+        let [a, b, c, noise] = [200, 4, 200, 300].map(|end| f64::from(rng.next_u32() % end));
+        let cells = vec![if place % 9 == 2 { EMPTY } else { a }, if place % 7 == 3 { EMPTY } else { b }, c];
+        (cells, usize::from(a + 40.0 * b - c / 2.0 > noise))
+    };
+    let training: Vec<_> = (0..80).map(&mut row).collect();
+    let asked: Vec<_> = (0..30).map(&mut row).collect();
+
+    let mut deployment = Deployment::pair();
+    let mut collection = LogisticCollection::new(key(), &far);
+    let upload = deployment.owner(0).logistic_upload("1", &far_rows(&training, true)).unwrap();
+    collection.add(&deployment.roster, &upload).unwrap();
+    let encrypted = train(&mut deployment, &collection, with_iterations(6));
+    let json = receive(&deployment, &encrypted).unwrap().to_json();
+    assert!(json.contains("regression 2") && json.matches("origin_steps").count() == 3);
+
+    // Standardising takes away each column's offset and unit, so the plain solver can have the small numbers.
+    let model = LogisticModel::from_json(&json).unwrap();
+    let sealed = far_rows(&asked, false);
+    expect_probabilities(&far, &model.probabilities(&sealed).unwrap(), &training, &asked, 1.0);
+    assert_eq!(ask(&mut deployment, &encrypted, &sealed), model.predict(&sealed));
+    refused(LogisticModel::from_json(&json.replace("regression 2", "regression 1")), ErrorKind::Format, "kind");
 }
 
 #[test]
@@ -275,18 +400,6 @@ fn an_unknown_category_is_right_under_weak_regularisation() {
     let asked = rows(&KINDS, &[(vec![-1.0], 0)], false);
     let found = receive(&deployment, &encrypted).unwrap().probabilities(&asked).unwrap()[1];
     assert!((found - right).abs() < 0.004, "{found}, not {right}");
-}
-
-#[test]
-fn categories_in_many_rows_limit_c() {
-    let deployment = Deployment::pair();
-    let collection = collect(&deployment, &KINDS, &[&vec![(vec![0.0], 0); 20_000]]);
-    let options = LogisticOptions { c: 10_000.0, iterations: None };
-    refused(
-        deployment.store.train_logistic(&collection, "run", NOBODY, &options),
-        ErrorKind::Range,
-        "C can be at most",
-    );
 }
 
 #[test]

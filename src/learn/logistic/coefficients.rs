@@ -32,7 +32,7 @@ pub(super) async fn coefficients(
     let (len, size) = (classifiers * features, features + 1);
 
     // A classifier with nothing to tell apart keeps its weights of 0.
-    let learnt = party.not(&(&survey.never ^ &survey.always)).gather(classifiers * size, |index| index / size);
+    let learnt = party.not(&survey.idle()).gather(classifiers * size, |index| index / size);
     let random = Vec::from_iter((0..2 * DIGIT_BITS).map(|_| party.random_bits(learnt.len())));
     let mut bits = party.and(&learnt, &random).await?;
     bits.push(survey.never.gather(learnt.len(), |index| index / size));

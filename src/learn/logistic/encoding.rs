@@ -48,7 +48,6 @@ pub(super) struct Encoding {
     /// Without the intercept.
     pub features: usize,
     pub classifiers: usize,
-    pub has_categories: bool,
     pub words: usize,
     pub word_bits: usize,
 }
@@ -106,8 +105,7 @@ impl Encoding {
         );
         let bits = fields.iter().map(|field| field.bits).sum::<usize>() + classifiers;
         let words = bits.div_ceil(MAX_WORD_BITS);
-        let has_categories = schema.columns().iter().any(|column| matches!(column.kind(), ColumnKind::Categorical(_)));
-        Ok(Self { fields, features, classifiers, has_categories, words, word_bits: bits.div_ceil(words) })
+        Ok(Self { fields, features, classifiers, words, word_bits: bits.div_ceil(words) })
     }
 
     pub fn max_rows(&self) -> usize {

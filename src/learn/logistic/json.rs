@@ -7,7 +7,15 @@ use super::model::{Classifier, LogisticModel, Weights};
 use crate::base::{Result, ensure, error};
 use crate::learn::{Column, ColumnKind, TableSchema};
 
-const KIND: &str = "veilfit logistic regression 1";
+/// A model with an origin is of another kind, so that a reader which knows of none does not take it.
+fn kind_of(classifiers: &[Classifier]) -> &'static str {
+    let mut columns = classifiers.iter().flat_map(|classifier| &classifier.columns);
+    if columns.any(|weights| weights.origin_steps.is_some()) {
+        "veilfit logistic regression 2"
+    } else {
+        "veilfit logistic regression 1"
+    }
+}
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a logistic model")]
@@ -23,7 +31,9 @@ impl Weights {
     fn suit(&self, column: &Column) -> bool {
         let shaped = match (column.kind(), self.slope, &self.categories) {
             (ColumnKind::Numeric(_), Some(_), None) => true,
-            (ColumnKind::Categorical(names), None, Some(weights)) => names.len() == weights.len(),
+            (ColumnKind::Categorical(names), None, Some(weights)) => {
+                names.len() == weights.len() && self.origin_steps.is_none()
+            }
             _ => false,
         };
         shaped && self.name == column.name()
@@ -34,7 +44,7 @@ impl LogisticModel {
     /// The JSON form. It is not encrypted.
     pub fn to_json(&self) -> String {
         let Self { schema, rows, gradient_norm, classifiers } = self;
-        let (kind, schema, classifiers) = (KIND.into(), schema.clone(), &classifiers[..]);
+        let (kind, schema, classifiers) = (kind_of(classifiers).into(), schema.clone(), &classifiers[..]);
         let form = Form { kind, schema, rows: *rows, gradient_norm: *gradient_norm, classifiers };
         serde_json::to_string_pretty(&form).expect("a model is plain data")
     }
@@ -43,7 +53,8 @@ impl LogisticModel {
     pub fn from_json(json: &str) -> Result<Self> {
         let Form::<Vec<Classifier>> { kind, schema, rows, gradient_norm, classifiers } =
             serde_json::from_str(json).map_err(|cause| error!(Format, "not a logistic model: {cause}"))?;
-        ensure!(kind == KIND, Format, "the model's kind is not {KIND:?}");
+        let wanted = kind_of(&classifiers);
+        ensure!(kind == wanted, Format, "the model's kind is not {wanted:?}");
         let labels = &schema.labels()[schema.labels().len() - Encoding::of(&schema)?.classifiers..];
         let found = classifiers.iter().map(|classifier| &classifier.label);
         ensure!(

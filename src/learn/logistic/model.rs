@@ -9,9 +9,12 @@ use super::training::subject;
 use super::{Encoding, MODEL_POINT, Trained, expect_usable};
 use crate::base::{Result, ensure, redacted};
 use crate::learn::scores::{argmax, softmax};
-use crate::learn::{Cell, ColumnKind, Rows, TableSchema};
+use crate::learn::{Cell, Column, ColumnKind, Rows, TableSchema};
 use crate::protocols::Owner;
 use crate::shares::{LIMB_BITS, LIMBS, Secret, secret};
+
+/// From this size on, a term of a score loses more in a float than the intercept's own rounding, 2⁻¹⁵.
+const FAR_TERM: f64 = (1u64 << 38) as f64;
 
 /// A trained model in the clear. Its weights are wiped on drop.
 #[derive(Clone, PartialEq)]
@@ -40,6 +43,9 @@ pub(super) struct Weights {
     /// For each unit of a number.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub slope: Option<f64>,
+    /// Where a number counts from, in its column's steps, if that is not 0.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub origin_steps: Option<i64>,
     /// For each category. One that the schema lacks adds nothing.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub categories: Option<Vec<f64>>,
@@ -81,26 +87,61 @@ impl Owner {
     }
 }
 
+/// What the intercept gains when numbers no longer count from their columns' minima.
+#[derive(Default)]
+struct Move {
+    /// The part that cancels against the intercept, which floats could not do.
+    exact: i128,
+    rest: f64,
+}
+
+impl Weights {
+    /// From the coefficients of a number, which counts from its column's minimum in coarse steps, and of an empty
+    /// cell. The result counts from 0, or from the column's mean if that is too far from 0 for floats.
+    fn numeric(column: &Column, rows: usize, [per_coarse, empty]: [i128; 2], moved: &mut Move) -> Self {
+        let (min, max) = column.bounds();
+        let dropped_bits = value_bits(column).saturating_sub(kept_bits(rows));
+        let coarse = (1u64 << dropped_bits) as f64;
+        let per_step = real(per_coarse) / coarse;
+        // A coarse step stands for the middle of the steps in it.
+        let at_middle = per_step * (coarse - 1.0) / 2.0;
+        let at_minimum = per_step * min as f64;
+
+        let (origin_steps, exact, rest) = if at_minimum.abs().max(real(empty).abs()) < FAR_TERM {
+            (None, 0, at_minimum + at_middle)
+        } else {
+            // An empty cell adds what the mean does.
+            let mean = ((real(empty) / real(per_coarse)) as u64).min(max.abs_diff(min) >> dropped_bits);
+            let origin = min.wrapping_add_unsigned(mean << dropped_bits);
+            (Some(origin), per_coarse.wrapping_mul(mean.into()), at_middle)
+        };
+        moved.exact = moved.exact.wrapping_add(exact);
+        moved.rest -= rest;
+        Self {
+            name: column.name().into(),
+            slope: Some(per_step * steps_per_unit(column.kind())),
+            origin_steps,
+            categories: None,
+            empty: real(empty.wrapping_sub(exact)) + rest,
+        }
+    }
+}
+
 impl Classifier {
-    /// From the coefficients of the fields, where a number counts from its column's minimum in coarse steps.
+    /// From the coefficients of the fields, and the intercept after them.
     fn new(schema: &TableSchema, rows: usize, label: &str, coefficients: &[i128]) -> Self {
-        let (mut intercept, mut fields) = (real(coefficients[coefficients.len() - 1]), coefficients.iter().copied());
-        let mut next = || real(fields.next().expect("there is a coefficient for each field"));
-        let columns = schema.columns().iter().map(|column| {
-            let name = column.name().to_owned();
-            if let ColumnKind::Categorical(names) = column.kind() {
-                let categories = Some(names.iter().map(|_| next()).collect());
-                return Weights { name, slope: None, categories, empty: next() };
+        let mut fields = coefficients.iter().copied();
+        let mut next = || fields.next().expect("there is a coefficient for each field");
+        let mut moved = Move::default();
+        let columns = schema.columns().iter().map(|column| match column.kind() {
+            ColumnKind::Numeric(_) => Weights::numeric(column, rows, [next(), next()], &mut moved),
+            ColumnKind::Categorical(names) => {
+                let categories = Some(names.iter().map(|_| real(next())).collect());
+                Weights { name: column.name().into(), slope: None, origin_steps: None, categories, empty: real(next()) }
             }
-            // A coarse step stands for the middle of the steps in it.
-            let coarse = (1u64 << value_bits(column).saturating_sub(kept_bits(rows))) as f64;
-            let per_step = next() / coarse;
-            let at_minimum = per_step * (column.bounds().0 as f64 + (coarse - 1.0) / 2.0);
-            intercept -= at_minimum;
-            let slope = Some(per_step * steps_per_unit(column.kind()));
-            Weights { name, slope, categories: None, empty: next() + at_minimum }
         });
         let columns = columns.collect();
+        let intercept = real(next().wrapping_add(moved.exact)) + moved.rest;
         Self { label: label.to_owned(), intercept, columns }
     }
 
@@ -108,8 +149,9 @@ impl Classifier {
         let cells = rows.schema().columns().iter().zip(rows.row(row));
         let terms = self.columns.iter().zip(cells).enumerate().map(|(place, (weights, (column, cell)))| match cell {
             Cell::Number(steps) => {
-                weights.slope.unwrap_or(0.0)
-                    * ((steps as f64 + rows.excess(row, place)) / steps_per_unit(column.kind()))
+                let steps = i128::from(steps) - i128::from(weights.origin_steps.unwrap_or(0));
+                let number = (steps as f64 + rows.excess(row, place)) / steps_per_unit(column.kind());
+                weights.slope.unwrap_or(0.0) * number
             }
             Cell::Category(place) => weights.categories.as_ref().map_or(0.0, |categories| categories[place]),
             Cell::Empty => weights.empty,

@@ -4,9 +4,9 @@
 
 use super::Encoding;
 use crate::base::{Result, ensure};
-use crate::shares::{INVERSE_POINT, MAX_ROOT_POINT, ROOM_BITS, SCALED_BITS, SIGMOID_POINT};
+use crate::shares::{INVERSE_POINT, MAX_CONDITION_BITS, MAX_ROOT_POINT, ROOM_BITS, SCALED_BITS, SIGMOID_POINT};
 
-/// The most iterations that can be asked for.
+/// The most iterations that a run takes, or can be asked for.
 pub const MAX_LOGISTIC_ITERATIONS: usize = 100;
 const C_RANGE: std::ops::RangeInclusive<f64> = 1e-4..=1e4;
 
@@ -15,17 +15,21 @@ pub(super) const FEATURE_POINT: usize = 16;
 pub(super) const WEIGHT_POINT: usize = 20;
 /// A step changes no weight by 2^STEP_BITS.
 const STEP_BITS: usize = 10;
-/// A column's flags sum to 1, so in one direction only 1/C holds their weights, and the gradient's last bit moves
-/// them by C times as much. That shows in a row of an unknown category, and must stay below 2^−DRIFT_BITS.
-const DRIFT_BITS: usize = 5;
+/// Where features are collinear, as a column's flags are, only 1/C holds their weights in one direction. An error
+/// in the gradient moves them by C times as much, which shows in a row that breaks the relation.
+/// Rounding is to move them by less than 2^−DRIFT_BITS.
+const DRIFT_BITS: usize = 8;
+/// The further bits after the point that a gradient has where it needs them.
+pub(super) const LOW_GRADIENT_BITS: usize = 14;
 
 /// The settings of a training run. They are public.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct LogisticOptions {
-    /// The inverse of the regularisation's strength, from 10⁻⁴ to 10⁴, as in scikit-learn. The default is 1.
+    /// The inverse of the regularisation's strength, from 10⁻⁴ to 10⁴: scikit-learn's 1/`alpha`. The default is 1.
     pub c: f64,
-    /// How many steps to take, from 1 to [`MAX_LOGISTIC_ITERATIONS`]. The default follows from C and the
-    /// number of rows: with C = 1 it is 10 for a hundred rows and 18 for a million.
+    /// Exactly how many steps to take, from 1 to [`MAX_LOGISTIC_ITERATIONS`]. By default a run takes a number that
+    /// follows from C and the rows (with C = 1, 10 for a hundred and 18 for a million), and more if it has not
+    /// converged by then. The servers learn whether it took more.
     pub iterations: Option<usize>,
 }
 
@@ -43,12 +47,15 @@ impl LogisticOptions {
         ensure!((1..=most).contains(&count), InvalidArgument, "there are 1 to {most} iterations, not {count}");
         Ok(())
     }
+}
 
-    /// The steps for this many rows. Where labels can be told apart perfectly, w·x must grow to about ln nC,
-    /// and a step adds a little more than 1.
-    pub(super) fn iterations_for(&self, rows: usize) -> usize {
-        self.iterations.unwrap_or((0.8 * (rows as f64 * self.c.max(1.0)).ln() + 6.0).ceil() as usize)
-    }
+/// The steps that most data need: ⌈0.8·ln(n·max(C, 1)) + 6⌉. Where labels can be told apart perfectly, w·x must
+/// grow to about ln nC, and a step adds a little more than 1. Like [`bits_for`], it uses no logarithm.
+fn usual_iterations(rows: usize, c: f64) -> usize {
+    /// e^(1/0.8).
+    const GROWTH: f64 = 3.490_342_957_461_841;
+    let powers = std::iter::successors(Some(1.0), |power| Some(power * GROWTH));
+    6 + powers.take_while(|&power| power < rows as f64 * c.max(1.0)).count()
 }
 
 /// The least b with value ≤ 2ᵇ, or 0. It uses no logarithm, on which two sides' maths libraries could differ.
@@ -63,7 +70,10 @@ pub(super) fn kept_bits(rows: usize) -> usize {
 
 pub(super) struct Plan {
     pub rows: usize,
-    pub iterations: usize,
+    /// The steps of the first round, and of all rounds together.
+    first_iterations: usize,
+    pub most_iterations: usize,
+    usual_iterations: usize,
     /// 1/C.
     pub ridge: f64,
     /// The rows that are worked on at once, which bounds memory.
@@ -71,12 +81,17 @@ pub(super) struct Plan {
     /// The bits after the point in σ(w·x) − y, and in the gradient once it is rounded.
     pub residual_point: usize,
     pub gradient_point: usize,
+    /// Whether the gradient needs the features to twice [`FEATURE_POINT`] bits, and low bits of its own from the start.
+    pub has_low_features: bool,
+    has_low_gradient: bool,
     /// A row of the Hessian's root is √σ′·x. These are the bits after the point in its two factors.
     pub root_point: usize,
     pub coarse_point: usize,
     /// The Hessian's eigenvalues are at most 2^top_bits. All but the intercept's are above 2^−ridge_bits.
     pub top_bits: usize,
     ridge_bits: usize,
+    /// Where the objective is flattest, a step can be up to 2^understated_bits times too short.
+    pub understated_bits: usize,
 }
 
 impl Plan {
@@ -91,38 +106,66 @@ impl Plan {
         let root_bits = bits_for(n / 4.0 + ridge + 1.0).div_ceil(2);
         let points = SCALED_BITS.min(ROOM_BITS / 2) - root_bits;
         let root_point = (bits_for(n * options.c) / 2 + 4).clamp(7, MAX_ROOT_POINT).min(points / 2);
+        let coarse_point = (points - root_point).min(FEATURE_POINT);
+
+        // An eigenvalue counts as at least a third of the inverse's floor, plus the noise of the coarse features.
+        let floor = (1u64 << top_bits) as f64 / (1u64 << MAX_CONDITION_BITS) as f64;
+        let noise = n / 24.0 / (1u64 << (2 * coarse_point)) as f64;
+        let understated_bits = bits_for(options.c * (floor / 3.0 + noise));
 
         // The gradient is below 2n. It is multiplied by the inverse for a step, and by a step for a slope.
         let for_step = ROOM_BITS - STEP_BITS - INVERSE_POINT - top_bits;
         let for_slope = ROOM_BITS - WEIGHT_POINT - row_bits - 6;
         let gradient_point = for_step.min(for_slope).min(24);
-        let most_c = 1u32 << gradient_point.saturating_sub(DRIFT_BITS);
-        ensure!(
-            !encoding.has_categories || options.c <= f64::from(most_c),
-            Range,
-            "with categories, {rows} rows and {} features, C can be at most {most_c}, not {}",
-            encoding.features,
-            options.c
-        );
+
+        // The features' rounding errors add up over the rows to about √n/4 of their last bit.
+        let has_low_features = bits_for(options.c * n.sqrt() / 4.0) + DRIFT_BITS > FEATURE_POINT;
+        let has_low_gradient = bits_for(options.c) + DRIFT_BITS > gradient_point;
+
+        let usual_iterations = usual_iterations(rows, options.c);
         let widest = ((1 << 20) / size).min(1 << 16) / encoding.classifiers;
         let blocks = rows.div_ceil(widest.min((1 << 21) / encoding.row_bits()).max(1));
         Ok(Self {
             rows,
-            iterations: options.iterations_for(rows),
+            first_iterations: options.iterations.unwrap_or(usual_iterations),
+            most_iterations: options.iterations.unwrap_or(MAX_LOGISTIC_ITERATIONS),
+            usual_iterations,
             ridge,
             block_rows: rows.div_ceil(blocks),
             residual_point: SIGMOID_POINT.min(ROOM_BITS - FEATURE_POINT - row_bits - 1),
             gradient_point,
+            has_low_features,
+            has_low_gradient,
             root_point,
-            coarse_point: (points - root_point).min(FEATURE_POINT),
+            coarse_point,
             top_bits,
             ridge_bits: bits_for(options.c) + 1,
+            understated_bits,
         })
+    }
+
+    /// The last iteration of the round that starts after `done` of them. Each further round doubles their number,
+    /// so that the rounds are few and tell little.
+    pub fn end_of_round(&self, done: usize) -> usize {
+        (2 * done).clamp(self.first_iterations, self.most_iterations)
     }
 
     /// Eigenvalues down to 2^−bottom_bits are inverted in this iteration, counted from 1. The intercept's has no
     /// penalty to hold it up, and sinks late in the run if nearly every row is certain.
     pub fn bottom_bits(&self, iteration: usize) -> usize {
-        self.ridge_bits + if 2 * iteration > self.iterations { 4 } else { 0 }
+        if iteration > self.usual_iterations {
+            self.ridge_bits + 7
+        } else if 2 * iteration > self.first_iterations.min(self.usual_iterations) {
+            self.ridge_bits + 4
+        } else {
+            self.ridge_bits
+        }
+    }
+
+    /// The bits after the point in this iteration's gradient. A run that needs more than the usual steps may
+    /// have a flat objective, and so a small gradient.
+    pub fn gradient_point_in(&self, iteration: usize) -> usize {
+        let has_low_bits = self.has_low_gradient || iteration > self.usual_iterations;
+        self.gradient_point + if has_low_bits { LOW_GRADIENT_BITS } else { 0 }
     }
 }

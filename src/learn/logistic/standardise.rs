@@ -134,6 +134,11 @@ async fn round_flags(party: &mut Party, encoding: &Encoding, plan: &Plan, exact:
 }
 
 impl Survey {
+    /// For each classifier, whether it has nothing to tell apart.
+    pub fn idle(&self) -> Bits {
+        &self.never ^ &self.always
+    }
+
     /// The weights from which the iteration starts. All are 0, but for the intercept of a label that no row has,
     /// or every row. Its optimum is infinite, and the iteration would never get there.
     pub async fn start(&self, party: &mut Party) -> Result<Fixed> {
@@ -164,9 +169,12 @@ impl Scales {
         z.push(party.wide(1 << ROOT_POINT, rows));
         let z = Wide::concat(&z);
         let labels = Wide::concat(&party.values(&Vec::from_iter(block.labels.chunks(1))).await?);
+        let rounded = |point| party.narrow(&z, rows, ROOT_POINT, point).transposed(1);
+        let x = rounded(FEATURE_POINT);
         Ok(Design {
-            x: party.narrow(&z, rows, ROOT_POINT, FEATURE_POINT).transposed(1),
-            coarse: party.narrow(&z, rows, ROOT_POINT, plan.coarse_point).transposed(1),
+            low: plan.has_low_features.then(|| &rounded(2 * FEATURE_POINT) - &x),
+            x,
+            coarse: rounded(plan.coarse_point),
             y: party.narrow(&labels, rows, 0, 0),
         })
     }

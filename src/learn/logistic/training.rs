@@ -85,14 +85,15 @@ impl Run {
 
     fn write(&self, writer: &mut Writer) {
         self.schema.write(writer);
-        writer.u64(self.options.c.to_bits()).size(self.options.iterations_for(self.rows())).size(self.counts.len());
+        writer.u64(self.options.c.to_bits()).size(self.options.iterations.unwrap_or(0)).size(self.counts.len());
         self.counts.iter().for_each(|&count| _ = writer.size(count));
         writer.texts(&self.recipients);
     }
 
     fn read(reader: &mut Reader) -> Result<Self> {
         let schema = TableSchema::read(reader)?;
-        let options = LogisticOptions { c: f64::from_bits(reader.u64()?), iterations: Some(reader.u64()? as usize) };
+        let c = f64::from_bits(reader.u64()?);
+        let options = LogisticOptions { c, iterations: Some(reader.u64()? as usize).filter(|&count| count > 0) };
         let counts = (0..reader.count(8)?).map(|_| reader.size(MAX_LOGISTIC_ROWS)).collect::<Result<_>>()?;
         let recipients = reader.texts(MAX_RECIPIENTS)?.into_iter().map(Into::into).collect();
         Ok(Self { schema, options, counts, recipients })

@@ -26,10 +26,10 @@ pub struct Logistic {
     test: Option<PathBuf>,
     #[command(flatten)]
     keys: Keys,
-    /// The inverse of the regularisation's strength, from 0.0001 to 10000
+    /// The inverse of the regularisation's strength, from 0.0001 to 10000: scikit-learn's 1/alpha
     #[arg(short = 'C', long = "inverse-strength", value_name = "C", default_value_t = LogisticOptions::default().c)]
     c: f64,
-    /// How many of Newton's steps to take [default: from C and the number of rows]
+    /// Take exactly this many of Newton's steps [default: until it converges, up to 100]
     #[arg(long, value_name = "N")]
     iterations: Option<usize>,
     /// Write the recipient's model to this file, as JSON

@@ -4,7 +4,7 @@ package veilfit;
  * The settings of a training run. They are public.
  *
  * @param c the inverse of the regularisation's strength, from 0.0001 to 10000
- * @param iterations at most 100, or 0 for a number that follows from {@code c} and the number of rows
+ * @param iterations an exact number of steps, at most 100, or 0 to go on until training converges
  */
 public record LogisticOptions(double c, int iterations) {
     /** C is 1, and the library chooses the number of iterations. */
