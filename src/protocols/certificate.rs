@@ -105,7 +105,7 @@ impl Provenance {
 
     /// What a job on the result works on.
     pub fn source(&self) -> Source {
-        Source::Result(self.certificate.clone())
+        Source::Result(self.certificate.clone().map(Into::into))
     }
 
     pub fn write(&self, writer: &mut Writer) {

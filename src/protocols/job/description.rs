@@ -1,6 +1,7 @@
 //! What the rules look at in a job: its kind, whose data it works on, and who gets something out of it.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use serde_json::{Value, json};
 
@@ -38,7 +39,7 @@ pub(crate) enum Source {
     /// The uploads with these headers, ordered by owner and id. Such a job is a *run*.
     Uploads(Vec<Header>),
     /// The result of an earlier run. One of format 1 has no certificate.
-    Result(Option<Statement<Certificate>>),
+    Result(Option<Arc<Statement<Certificate>>>),
 }
 
 impl Description {
@@ -91,7 +92,7 @@ impl Description {
             Source::Vectors => (),
             Source::Uploads(headers) => all["uploads"] = headers.iter().map(Header::to_json).collect(),
             Source::Result(certificate) => {
-                all["result"] = certificate.as_ref().map_or(json!({"proved": false}), Certificate::to_json);
+                all["result"] = certificate.as_deref().map_or(json!({"proved": false}), Certificate::to_json);
             }
         }
         if let Some(query) = &self.query {
@@ -166,7 +167,7 @@ impl Description {
     fn write(&self, writer: &mut Writer) {
         self.kind.write(writer);
         if let Source::Result(certificate) = &self.source {
-            writer.option(certificate.as_ref(), Statement::write);
+            writer.option(certificate.as_deref(), Statement::write);
         }
         self.query.iter().for_each(|query| query.write(writer));
         self.least_count.iter().for_each(|&least_count| _ = writer.u64(least_count));
@@ -181,7 +182,7 @@ impl Description {
             Multiply | Compare | CompareOpenly | Ln | Deliver => Source::Vectors,
             TrainText | MineItemsets | TrainLogistic => Source::Uploads(Vec::new()),
             ClassifyText | DeliverSupports | ClassifyLogistic => {
-                Source::Result(reader.option(|reader| Statement::read(key.id(), reader))?)
+                Source::Result(reader.option(|reader| Statement::read(key.id(), reader))?.map(Arc::new))
             }
         };
         let query = matches!(kind, ClassifyText | ClassifyLogistic).then(|| Statement::read(key.id(), reader));
