@@ -14,8 +14,8 @@ final class Jobs {
     private Jobs() {}
 
     /**
-     * One upload for each partition of labelled lines that is not empty. Its id is the batch's name and
-     * the partition's number, so a partition that is computed again has the same id, and cannot count twice.
+     * One upload for each partition of labelled lines that is not empty. Its id is the batch's name and the
+     * partition's number, so a partition that is computed again has the same id, and cannot count twice.
      *
      * @param owner loads the owner's secrets on the executor. They are not serialisable, so Spark never carries them.
      */
