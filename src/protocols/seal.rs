@@ -9,7 +9,7 @@ use zeroize::Zeroizing;
 
 use super::{AtStore, Owner, Side, Store};
 use crate::base::codec::{Reader, Writer, decode, encode};
-use crate::base::saved::{self, Kind};
+use crate::base::saved::{self, CHECKSUM_BYTES, Kind};
 use crate::base::{Result, Rng, ensure, error};
 use crate::link::{Claim, JobKind, MAX_SERVERS, Role, Roster, Statement, envelope};
 use crate::shares::{Secret, pack_integers, secret, unpack_integers};
@@ -92,9 +92,11 @@ impl Owner {
 
         let rng = &mut Rng::new()?;
         let seed = Zeroizing::new(rng.array());
-        let share = encode(|writer| fill(&mut Sealer { writer, stream: Rng::from_seed(&seed), width: form.width }));
+        // All the room at once, since a buffer that grows leaves copies of the share behind.
+        let mut share = Writer::with_capacity(rows * form.values_per_row * form.width.div_ceil(8) + CHECKSUM_BYTES);
+        fill(&mut Sealer { writer: &mut share, stream: Rng::from_seed(&seed), width: form.width });
         let context = context(form.job, roster, self.name())?;
-        let for_store = envelope::close(&store.identity, &context, share, rng);
+        let for_store = envelope::close(&store.identity, &context, share.finish(), rng);
         let seeds = with_role(Role::Lead)
             .map(|lead| (lead.name.clone(), envelope::close(&lead.identity, &context, seed.to_vec(), rng)))
             .collect();
