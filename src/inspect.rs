@@ -80,8 +80,8 @@ impl Facts {
                 let values = Plaintexts::from_bytes(bytes)?;
                 self.values(values.range(), values.len())
             }
-            Kind::IDENTITY => self.add("identity", Identity::from_bytes(bytes)?.public().fingerprint()),
-            Kind::PUBLIC_IDENTITY => self.add("identity", PublicIdentity::from_bytes(bytes)?.fingerprint()),
+            Kind::IDENTITY => self.identity(&Identity::from_bytes(bytes)?.public()),
+            Kind::PUBLIC_IDENTITY => self.identity(&PublicIdentity::from_bytes(bytes)?),
             Kind::ROSTER => self.roster(&Roster::from_bytes(bytes)?),
             Kind::FEDERATION => self.federation(&Federation::from_bytes(bytes)?)?,
             Kind::TEXT_SCHEMA => self.text_schema(&TextSchema::from_bytes(bytes)?),
@@ -188,6 +188,12 @@ impl Facts {
 
     fn values(&mut self, range: &Range, len: usize) -> &mut Self {
         self.add("values", len).add("range", range)
+    }
+
+    /// Both fingerprints under which it can be listed.
+    fn identity(&mut self, identity: &PublicIdentity) -> &mut Self {
+        self.add("identity", identity.fingerprint());
+        self.add("in a federation, or from format 1", identity.without_envelope_key().fingerprint())
     }
 
     fn party(&mut self, role: &'static str, name: &str, identity: &PublicIdentity) -> &mut Self {

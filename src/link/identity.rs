@@ -120,6 +120,11 @@ impl PublicIdentity {
         fingerprint(&self.to_bytes())
     }
 
+    /// As a federation or a file of format 1 has it.
+    pub(crate) fn without_envelope_key(&self) -> Self {
+        Self { envelope: None, ..self.clone() }
+    }
+
     /// Whether this identity signed `message` for `purpose`.
     pub(crate) fn verifies(&self, purpose: &str, message: &[u8], signature: &[u8; 64]) -> bool {
         VerifyingKey::from_bytes(&self.signing)
