@@ -23,9 +23,10 @@ impl Deployment {
         Self::new(2, &["store", "lead"])
     }
 
-    /// The first server is the store, and those whose names start with "lead" are leads.
+    /// The first server is the store, and those whose names start with "lead" are leads. The rules forbid nothing.
     pub fn new(threshold: usize, names: &[&'static str]) -> Self {
         let mut roster = Roster::new(key());
+        roster.set_rules(&Rules::unrestricted()).unwrap();
         let shares = SECRET.split(threshold, names.len()).unwrap();
         let servers: Vec<_> =
             names.iter().zip(shares).map(|(&name, share)| (name, Identity::generate().unwrap(), share)).collect();

@@ -218,8 +218,9 @@ fn an_owner_reads_its_own_upload_and_no_other() {
     // Under the first owner's very name and identity, another key opens nothing and uploads nothing.
     let (identity, other_key, mut roster) = (&deployment.owners[0].0, &deployment.owners[1].1, Roster::new(key()));
     roster.add_owner("first", &identity.public(), other_key.public_key()).unwrap();
+    roster.set_rules(deployment.roster.rules()).unwrap();
     let rekeyed = Owner::new(identity, other_key, &roster).unwrap();
-    refused(rekeyed.open_baskets(&schema, fetched[0]), ErrorKind::KeyMismatch, "not under this owner's key");
+    refused(rekeyed.open_baskets(&schema, fetched[0]), ErrorKind::KeyMismatch, "not under its owner's key");
     let upload = rekeyed.basket_upload("new", &baskets).unwrap();
     refused(collection.clone().add(&deployment.roster, &upload), ErrorKind::KeyMismatch, "its owner's key");
 }
@@ -258,7 +259,14 @@ fn a_refused_upload_changes_nothing() {
         (&roster, &upload(&owner, &schema, "0", &rows("2")), ErrorKind::Refused, "used before"),
         (&revoked, &fresh, ErrorKind::Refused, "not on the roster"),
         (&Roster::new(key()), &fresh, ErrorKind::Refused, "not on the roster"),
-        (&roster, &altered(&fresh, |bytes| bytes[900] ^= 1), ErrorKind::Refused, "signature"),
+        (&roster, &altered(&fresh, |bytes| bytes[400] ^= 1), ErrorKind::Refused, "signature"),
+        (&roster, &altered(&fresh, |bytes| bytes[900] ^= 1), ErrorKind::Refused, "nothing proves"),
+        (
+            &roster,
+            &altered(&fresh, |bytes| bytes[bytes.len() - 9] ^= 1),
+            ErrorKind::Refused,
+            "not those that its owner",
+        ),
         (&roster, &upload(&owner, &renamed, "1", &rows("2")), ErrorKind::InvalidArgument, "another schema"),
     ] {
         assert_eq!(refused(collection.add(roster, upload), kind, cause).party(), Some("first"));

@@ -144,7 +144,11 @@ fn bad_moduli_and_bases_are_refused() {
     assert_eq!(&load_with(&n, &BigUint::from_bytes_be(&key().generator())).unwrap(), key());
 
     let owner = OwnerSecretKey::generate(key()).unwrap().public_key().to_bytes();
-    let owner = altered(&owner, |bytes| bytes.iter_mut().rev().zip(wide(&minus)).for_each(|(old, new)| *old = new));
+    // h follows the frame's 38 bytes and the key: its bits, N and g.
+    let h = 38 + 8 + 256 + 512;
+    let owner = altered(&owner, |bytes| {
+        bytes[h..].iter_mut().zip(wide(&minus).iter().rev()).for_each(|(old, new)| *old = *new)
+    });
     refused(OwnerPublicKey::from_bytes(&owner), ErrorKind::InvalidArgument, "Jacobi");
 }
 

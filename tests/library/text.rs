@@ -152,17 +152,23 @@ fn ties_between_equal_ratios_go_to_the_first_class() {
 }
 
 #[test]
-fn training_looks_the_same_for_any_number_of_uploads() {
+fn training_looks_the_same_for_any_number_of_uploads_but_for_their_headers() {
     let schema = TextSchema::new(&["a", "b"], &TextFeatures::hashed(8).unwrap(), 4, 9).unwrap();
-    let traffic = [1, 4].map(|uploads| {
-        let (mut deployment, mut corpus) = (Deployment::pair(), TextCorpus::new(key(), &schema));
+    let [one, four] = [1, 4].map(|uploads| {
+        let mut deployment = Deployment::pair();
+        let mut corpus = TextCorpus::new(key(), &schema);
+        let mut headers = 0;
         for id in strings(0..uploads) {
-            corpus.add(&deployment.roster, &upload(&deployment.owner(0), &schema, &id, &[("a", "word")])).unwrap();
+            let upload = upload(&deployment.owner(0), &schema, &id, &[("a", "word")]);
+            corpus.add(&deployment.roster, &upload).unwrap();
+            // A flag, and the statement that the upload's body starts with.
+            headers += 1 + 8 + u64::from_le_bytes(*upload[38..].first_chunk().unwrap()) + 64;
         }
         deployment.run(|store| store.train_text(&corpus)).unwrap();
-        deployment.network.traffic()
+        let traffic = deployment.network.traffic();
+        Traffic { bytes: traffic.bytes - headers, ..traffic }
     });
-    assert_eq!(traffic[0], traffic[1]);
+    assert_eq!(one, four);
 }
 
 #[test]
@@ -198,11 +204,10 @@ fn an_answer_belongs_to_one_query_by_one_asker() {
     refused(asker.text_label_names(&renamed, &query, &answer), ErrorKind::InvalidArgument, "another schema");
     refused(asker.text_labels(&other, &answer), ErrorKind::Refused, "another request");
     refused(deployment.owner(0).text_labels(&query, &answer), ErrorKind::KeyMismatch, "this owner's key");
-    refused(
-        deployment.store.classify_text(&model, &altered(&query, |bytes| bytes[700] ^= 1)),
-        ErrorKind::Refused,
-        "signature",
-    );
+    for (place, cause) in [(200, "signature"), (query.len() - 100, "not what it signed")] {
+        let altered = altered(&query, |bytes| bytes[place] ^= 1);
+        refused(deployment.store.classify_text(&model, &altered), ErrorKind::Refused, cause);
+    }
     refused(asker.text_query(&schema, &Documents::new(&features)), ErrorKind::InvalidArgument, "not 0");
 
     deployment.roster.revoke_owner("asker").unwrap();
@@ -243,7 +248,11 @@ fn only_the_store_can_read_a_query() {
     let mut roster = Roster::new(key());
     roster.add_owner("asker", &asker.public(), secret.public_key()).unwrap();
     let storeless = Owner::new(asker, secret, &roster).unwrap();
-    refused(storeless.text_query(&schema, &documents(&features, &["word"])), ErrorKind::InvalidArgument, "no store");
+    refused(
+        storeless.text_query(&schema, &documents(&features, &["word"])),
+        ErrorKind::InvalidArgument,
+        "needs a store",
+    );
     roster.add_server("store", Role::Store, &lead.public()).unwrap();
     roster.add_server("lead", Role::Lead, &Identity::generate().unwrap().public()).unwrap();
     refused(

@@ -52,8 +52,15 @@ fn a_refused_upload_names_its_owner_and_changes_nothing() {
         (roster, &first, ErrorKind::Refused, "used before"),
         (roster, &again, ErrorKind::Refused, "used before"),
         (&revoked, &second, ErrorKind::Refused, "not on the roster"),
-        (&Deployment::pair().roster, &second, ErrorKind::Refused, "signature"),
+        (&Deployment::pair().roster, &second, ErrorKind::Refused, "its signer is not on the roster"),
         (roster, &altered(&second, |bytes| bytes[400] ^= 1), ErrorKind::Refused, "signature"),
+        (roster, &altered(&second, |bytes| bytes[900] ^= 1), ErrorKind::Refused, "nothing proves"),
+        (
+            roster,
+            &altered(&second, |bytes| bytes[bytes.len() - 9] ^= 1),
+            ErrorKind::Refused,
+            "not those that its owner",
+        ),
         (roster, &upload(&owner, &self::schema(3), "2", &rows), ErrorKind::InvalidArgument, "another schema"),
     ] {
         assert_eq!(refused(corpus.add(roster, upload), kind, cause).party(), Some("first"));
