@@ -41,7 +41,10 @@ impl Deployment {
     pub fn new(secret: &SecretKey, network: &mut Network) -> Result<Self> {
         let (key, shares) = (secret.public_key().clone(), secret.split(2, 2)?);
         let servers = [(Identity::generate()?, shares[0].clone()), (Identity::generate()?, shares[1].clone())];
+        let mut rules = Rules::default();
+        rules.jobs.insert(JobKind::CompareOpenly);
         let mut roster = Roster::new(&key);
+        roster.set_rules(&rules)?;
         roster.add_server(STORE, Role::Store, &servers[0].0.public())?;
         roster.add_server(LEAD, Role::Lead, &servers[1].0.public())?;
         let mut enrol = |name| -> Result<_> {
@@ -66,6 +69,17 @@ impl Deployment {
         network.add_server(LEAD, Node::new(&lead.0, &lead.1, &self.roster)?.serve()?);
         Ok(())
     }
+}
+
+/// One owner's making of an upload, and the store's checking of it.
+pub fn measure_upload(
+    meter: &mut Meter,
+    system: &str,
+    make: impl Fn() -> veilfit::Result<Vec<u8>>,
+    check: impl Fn(&[u8]) -> veilfit::Result<UploadId>,
+) -> Result<()> {
+    let upload = meter.best(&format!("{system}: make one upload"), 1, |network| Ok(network.carry(make()?)))?;
+    meter.best(&format!("{system}: check one upload"), 1, |_| Ok(check(&upload)?)).map(drop)
 }
 
 /// A table of numbers and the place of each row's label, as [`Rows`].

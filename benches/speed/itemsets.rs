@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use veilfit::*;
 
-use crate::deployment::{ASKER, Deployment, STORE, secret_key};
+use crate::deployment::{ASKER, Deployment, STORE, measure_upload, secret_key};
 use crate::meter::Meter;
 
 const BASKETS: usize = 10_000;
@@ -32,12 +32,16 @@ pub fn measure(meter: &mut Meter) -> Result<()> {
     let table: Vec<Vec<_>> = (0..count).map(|_| (0..ITEMS).filter(&mut holds).collect()).collect();
     let mining = Mining::new(MinSupport::Count(count as u64 / 20));
 
+    let upload = |owner: &Owner, held: &[Vec<usize>]| {
+        let mut baskets = Baskets::new(&schema);
+        held.iter().try_for_each(|items| baskets.push(&schema.names(items)))?;
+        owner.basket_upload("1", &baskets)
+    };
+    let each = count / owners.len();
     let collection = meter.best("itemsets: upload and collect", 1, |network| {
         let mut collection = BasketCollection::new(&key, &schema);
-        for (owner, held) in owners.iter().zip(table.chunks(count / owners.len())) {
-            let mut baskets = Baskets::new(&schema);
-            held.iter().try_for_each(|items| baskets.push(&schema.names(items)))?;
-            collection.add(&roster, &network.carry(owner.basket_upload("1", &baskets)?))?;
+        for (owner, held) in owners.iter().zip(table.chunks(each)) {
+            collection.add(&roster, &network.carry(upload(owner, held)?))?;
         }
         Ok(collection)
     })?;
@@ -53,5 +57,8 @@ pub fn measure(meter: &mut Meter) -> Result<()> {
     right.sort_by_key(|itemset| (itemset.items.len(), itemset.items.clone()));
     ensure!(supports.itemsets() == right, "the itemsets are wrong");
     let candidates: usize = found.candidates().iter().sum();
-    meter.total(&format!("**itemsets, {count} baskets, {candidates} candidates, in all**"))
+    meter.total(&format!("**itemsets, {count} baskets, {candidates} candidates, in all**"))?;
+
+    let make = || upload(&owners[0], &table[..each]);
+    measure_upload(meter, "itemsets", make, |upload| BasketCollection::new(&key, &schema).add(&roster, upload))
 }

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, ensure};
 use veilfit::*;
 
-use crate::deployment::{ASKER, Deployment, STORE, numeric_schema, rows, secret_key};
+use crate::deployment::{ASKER, Deployment, STORE, measure_upload, numeric_schema, rows, secret_key};
 use crate::meter::Meter;
 
 const ROWS: usize = 455;
@@ -59,5 +59,8 @@ pub fn measure(meter: &mut Meter) -> Result<()> {
         Ok(asker.logistic_labels(&query, &network.carry(answer))?)
     })?;
     ensure!(labels == model.predict(&asked)?, "the labels are wrong");
-    Ok(())
+
+    let held = rows(&schema, &table[..count.div_ceil(owners.len())])?;
+    let make = || owners[0].logistic_upload("1", &held);
+    measure_upload(meter, "logistic", make, |upload| LogisticCollection::new(&key, &schema).add(&roster, upload))
 }

@@ -132,7 +132,7 @@ fn step<T>(
     match event {
         Event::Done(result) => return Ok(Some(result)),
         Event::Failed(error) | Event::Fault(error) => return Err(error).context(format!("at {name}")),
-        Event::Progress { .. } => (),
+        Event::Progress { .. } | Event::Job { .. } => (),
         Event::Waiting => station.is_waiting = true,
         Event::Send { peer, bytes } => {
             traffic.bytes += bytes.len() as u64;

@@ -5,7 +5,7 @@
 use anyhow::{Result, ensure};
 use veilfit::*;
 
-use crate::deployment::{Deployment, STORE, secret_key};
+use crate::deployment::{Deployment, STORE, measure_upload, secret_key};
 use crate::meter::Meter;
 use crate::network::Network;
 
@@ -30,7 +30,7 @@ pub fn measure(meter: &mut Meter) -> Result<()> {
     let schema = TextSchema::new(&CLASSES, &features, owners.len() as u64, MAX_COUNT)?;
 
     let held = [documents(meter, &features, UPLOADED)?, documents(meter, &features, UPLOADED)?];
-    let corpus = meter.best("text: upload and add up", 1, |network| {
+    let corpus = meter.best("text: upload and collect", 1, |network| {
         let mut corpus = TextCorpus::new(&key, &schema);
         for (owner, (documents, labels)) in owners.iter().zip(&held) {
             corpus.add(&roster, &network.carry(owner.text_upload(&schema, "1", documents, labels)?))?;
@@ -51,5 +51,9 @@ pub fn measure(meter: &mut Meter) -> Result<()> {
     };
     classify(meter, "text: classify, batch", ASKED)?;
     meter.total(&format!("**text, {} classes × {} buckets, in all**", CLASSES.len(), features.buckets()))?;
-    classify(meter, "text: classify, alone", 1)
+    classify(meter, "text: classify, alone", 1)?;
+
+    let (documents, labels) = &held[0];
+    let make = || owners[0].text_upload(&schema, "1", documents, labels);
+    measure_upload(meter, "text", make, |upload| TextCorpus::new(&key, &schema).add(&roster, upload))
 }
