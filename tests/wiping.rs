@@ -4,6 +4,8 @@
 
 #[path = "promises/parties.rs"]
 mod parties;
+#[path = "promises/proofs.rs"]
+mod proofs;
 #[path = "promises/seals.rs"]
 mod seals;
 
@@ -12,12 +14,14 @@ use std::collections::BTreeSet;
 use std::hint::black_box;
 use std::sync::Mutex;
 
-use num_bigint_dig::BigUint;
+use num_bigint_dig::{BigUint, ModInverse};
 use num_traits::ToPrimitive;
 use parties::*;
+use proofs::Proof;
+use seals::B;
 use veilfit::*;
 
-/// Its capacity is set beforehand, since the allocator must not allocate.
+/// Each block, after its length. Its capacity is set beforehand, since the allocator must not allocate.
 static FREED: Mutex<Option<Vec<u8>>> = Mutex::new(None);
 
 struct Hoarder;
@@ -34,8 +38,11 @@ unsafe impl GlobalAlloc for Hoarder {
 
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
         if let Some(freed) = &mut *FREED.lock().unwrap() {
-            let room = freed.capacity() - freed.len();
-            freed.extend_from_slice(unsafe { std::slice::from_raw_parts(block, layout.size().min(room)) });
+            let content = unsafe { std::slice::from_raw_parts(block, layout.size()) };
+            for bytes in [&layout.size().to_le_bytes()[..], content] {
+                let room = freed.capacity() - freed.len();
+                freed.extend_from_slice(&bytes[..bytes.len().min(room)]);
+            }
         }
         unsafe { System.dealloc(block, layout) }
     }
@@ -66,6 +73,35 @@ fn holds(memory: &[u8], secret: &[u8]) -> bool {
     BTreeSet::from_iter(search.find_iter(memory).map(|found| found.as_bytes())).len() > 1
 }
 
+/// Whether a block in `memory` starts with an exponent of `len` bytes that takes g to `power`. Such a secret cannot be
+/// worked out from what is saved, but it can be recognised.
+fn holds_exponent(memory: &[u8], len: usize, power: &BigUint) -> bool {
+    let mut candidates = BTreeSet::new();
+    let mut at = 0;
+    while let Some(block) = seals::field(memory, at) {
+        at = block.end;
+        candidates.extend(memory[block].get(..len));
+    }
+    // Modulo p, which is quicker and leaves out the plaintext.
+    let [p, _] = primes();
+    let [_, g] = proofs::modulus_and_base();
+    candidates.into_iter().any(|exponent| g.modpow(&(BigUint::from_bytes_le(exponent) % (&p - 1u8)), &p) == power % &p)
+}
+
+fn primes() -> [BigUint; 2] {
+    let both = tail("v1/dealer.secret-key", B);
+    [&both[..B / 2], &both[B / 2..]].map(BigUint::from_bytes_le)
+}
+
+/// Paillier's decryption.
+fn plaintext_of(ciphertext: &BigUint) -> BigUint {
+    let [p, q] = primes();
+    let n = &p * &q;
+    let totient = (p - 1u8) * (q - 1u8);
+    let inverse = (&totient).mod_inverse(&n).unwrap().to_biguint().unwrap();
+    (ciphertext.modpow(&totient, &(&n * &n)) - 1u8) / &n * inverse % n
+}
+
 /// The last bytes of a fixture's body.
 fn tail(name: &str, len: usize) -> Vec<u8> {
     file(name)[file(name).len() - 32 - len..][..len].to_vec()
@@ -79,65 +115,96 @@ fn on_a_clean_stack<T>(work: impl FnOnce() -> T) -> T {
     black_box(Box::new(work) as Box<dyn FnOnce() -> T>)()
 }
 
-/// Loads, uses, saves and drops each kind of secret. Gives the query that it made.
-fn use_secrets(values: &[u8]) -> Result<Vec<u8>> {
-    let secret = SecretKey::from_bytes(&SecretKey::from_bytes(file("dealer.secret-key"))?.to_bytes())?;
+/// Loads, uses, saves and drops each kind of secret. Gives the queries that it made: one for the servers' envelope keys,
+/// and one for the keys that their identities lend in format 1.
+fn use_secrets(values: &[u8]) -> Result<Vec<Vec<u8>>> {
+    let secret = SecretKey::from_bytes(&SecretKey::from_bytes(file("v1/dealer.secret-key"))?.to_bytes())?;
     let values = Plaintexts::from_steps(&Range::parse("0", "1e100", 0)?, values, 16)?;
     secret.decrypt(&key().encrypt(&Plaintexts::from_bytes(&values.to_bytes())?)?)?;
     secret.split(2, 2)?;
     SecretKey::from_phe(&secret.to_phe())?;
 
     let holder = |name| -> Result<_> {
-        let share = KeyShare::from_bytes(&KeyShare::from_bytes(file(&format!("{name}.share")))?.to_bytes())?;
+        let share = KeyShare::from_bytes(&KeyShare::from_bytes(file(&format!("v1/{name}.share")))?.to_bytes())?;
         Ok((Identity::from_bytes(&identity(name).to_bytes())?, share))
     };
     let store = holder("store").and_then(|(identity, share)| Store::new(&identity, &share, &ROSTER))?;
     let node = |name| holder(name).and_then(|(identity, share)| Node::new(&identity, &share, &ROSTER));
-    let owner_key = OwnerSecretKey::from_bytes(&OwnerSecretKey::from_bytes(file("ann.owner-secret-key"))?.to_bytes())?;
-    let (ann, query) = (Owner::new(&identity("ann"), &owner_key, &ROSTER)?, INPUTS[0].text_query()?);
-    let (model, mut network) = (TextModel::from_bytes(key(), file("store.text-model"))?, LocalNetwork::new());
+    let owner_key =
+        OwnerSecretKey::from_bytes(&OwnerSecretKey::from_bytes(file("v1/ann.owner-secret-key"))?.to_bytes())?;
+    let model = TextModel::from_bytes(key(), file("v2/store.text-model"))?;
+    let mut network = LocalNetwork::new();
     for (name, node) in [("lead", node("lead")?), ("node", node("node")?)] {
         network.add_server(name, on_a_clean_stack(|| node.serve())?);
     }
-    let task = on_a_clean_stack(|| store.classify_text(&model, &query))?;
-    let answer = on_a_clean_stack(|| network.run("store", task, |_| ()))?;
-    assert_eq!(ann.text_labels(&query, &answer)?, INPUTS[0].labels);
-    Ok(query)
+    let ask = |roster: &Roster| {
+        let ann = Owner::new(&identity("ann"), &owner_key, roster)?;
+        let query = INPUTS[0].text_query_by(&ann)?;
+        let task = on_a_clean_stack(|| store.classify_text(&model, &query))?;
+        let answer = on_a_clean_stack(|| network.run("store", task, |_| ()))?;
+        assert_eq!(ann.text_labels(&query, &answer)?, INPUTS[0].labels);
+        Ok(query)
+    };
+    let mut old_roster = Roster::from_bytes(file("v1/all.roster"))?;
+    old_roster.set_name(ROSTER.name())?;
+    [&ROSTER, &old_roster].into_iter().map(ask).collect()
+}
+
+/// An upload's randomness is looked for on its own, since each block that is freed costs an exponentiation.
+fn expect_randomness_of_an_upload_wiped() {
+    // The first upload makes the tables of powers.
+    INPUTS[0].basket_upload("first").unwrap();
+    let mut upload = Vec::new();
+    let freed = freed_by(|| upload = INPUTS[0].basket_upload("second").unwrap());
+    let proof = Proof::of_upload(&upload);
+    assert!(proof.holds());
+    assert!(!holds_exponent(&freed, B / 2, &proof.second_halves[0]), "a ciphertext's exponent");
+    assert!(!holds_exponent(&freed, B + 28, &proof.commitment), "the proof's nonce ρ");
+    assert!(!holds(&freed, &plaintext_of(&proof.commitment).to_bytes_le()), "the proof's nonce μ");
+
+    let theta = tail("v1/ann.owner-secret-key", B / 2);
+    let h = &Proof::of_owner_key(file("v2/ann.owner-public-key")).ciphertexts[0];
+    let unwiped = freed_by(|| drop(black_box(theta.clone())));
+    assert!(holds_exponent(&unwiped, B / 2, h), "the search must find what is not wiped");
 }
 
 #[test]
 fn keys_shares_and_seeds_are_wiped_when_freed() {
-    let (mut values, mut query) = (0x5bd1_e995_9e37_79b9_7f4a_7c15_c2b2_ae35_u128.to_be_bytes(), Vec::new());
-    let freed = freed_by(|| query = use_secrets(&values).unwrap());
-
-    let signed = query.len() - 96;
-    let content = seals::open_envelope(&mut query[..signed]).unwrap();
-    let ciphertext: Vec<_> = content[40..][..512].iter().rev().copied().collect();
-    let seed = Ciphertexts::import(key(), &Range::parse("0", "1e78", 0).unwrap(), &ciphertext).unwrap();
-    let seed: Vec<_> = SECRET.decrypt(&seed).unwrap().to_steps(33).unwrap().iter().rev().take(32).copied().collect();
-    let stream_key = blake3::derive_key("veilfit sealed vector", &[&seed[..], b"ann"].concat());
+    let mut values = 0x5bd1_e995_9e37_79b9_7f4a_7c15_c2b2_ae35_u128.to_be_bytes();
+    let mut queries = Vec::new();
+    let freed = freed_by(|| queries = use_secrets(&values).unwrap());
     values.reverse();
 
     let mut secrets = vec![
-        ("p".to_owned(), tail("dealer.secret-key", 256)),
-        ("q".into(), tail("dealer.secret-key", 128)),
-        ("an owner's key".into(), tail("ann.owner-secret-key", 128)),
+        ("p".to_owned(), tail("v1/dealer.secret-key", 256)),
+        ("q".into(), tail("v1/dealer.secret-key", 128)),
         ("a plaintext".into(), values.into()),
-        ("a query's seed".into(), seed),
-        ("the key of its stream".into(), stream_key.into()),
+        ("an owner's key".into(), tail("v1/ann.owner-secret-key", 128)),
+        ("the nonce of its proof".into(), proofs::stream(&proofs::nonce_key("ann"), 32)),
+        ("the key of that nonce's stream".into(), proofs::nonce_key("ann").into()),
     ];
-    let [p, q] = [0, 1].map(|place| BigUint::from_bytes_le(&secrets[place].1) >> 1);
+    for query in &mut queries {
+        let envelopes = seals::open_query(query.split_last_chunk_mut::<32>().unwrap().0).unwrap();
+        secrets.push(("a query's seed".into(), envelopes[0].clone()));
+        secrets.push(("its pads".into(), proofs::stream(&envelopes[0], 32)));
+        secrets.push(("the store's share of it".into(), envelopes[2].clone()));
+    }
+    let [p, q] = primes().map(|prime| prime >> 1);
     secrets.push(("p′q′".into(), (p * q).to_bytes_le()));
     for name in ["store", "lead", "node"] {
-        secrets.push((format!("the {name}'s share"), tail(&format!("{name}.share"), 256)));
+        secrets.push((format!("the {name}'s share"), tail(&format!("v1/{name}.share"), 256)));
     }
     for name in ["store", "lead", "node", "ann"] {
         secrets.push((format!("the seed of {name}"), seals::seed(name).into()));
         secrets.extend(seals::secret_keys(name).map(|key| (format!("a key of {name}"), key.into())));
+        secrets.push((format!("the key that {name} lends to envelopes"), seals::envelope_key(name, 0).into()));
     }
     let found: Vec<_> = secrets.iter().filter(|(_, secret)| holds(&freed, secret)).map(|(name, _)| name).collect();
     assert_eq!(found, [""; 0]);
 
     let unwiped = freed_by(|| drop(black_box(secrets.clone())));
     assert!(secrets.iter().all(|(_, secret)| holds(&unwiped, secret)), "the search must find what is not wiped");
+
+    // There is one allocator, so this cannot be a test that runs beside the other.
+    expect_randomness_of_an_upload_wiped();
 }

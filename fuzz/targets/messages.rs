@@ -9,33 +9,39 @@ mod parties;
 #[path = "../../tests/promises/systems.rs"]
 mod systems;
 
-use std::cell::{Cell, OnceCell};
+use std::cell::{Cell, OnceCell, RefCell};
 
-use parties::{INPUTS, Servers};
-use systems::{Job, SYSTEMS};
+use parties::{INPUTS, ROSTER, Servers};
+use systems::{Job, SYSTEMS, VARIANTS, all_jobs};
 use veilfit::{BEFORE_SEALING, Fate, Observed};
 
-/// Most of the parsing is of records this short, which describe what follows.
+/// Most of the parsing is of records this short, which describe what follows, and of those that name the roster:
+/// a job's description, and a certificate.
 const SHORT_BYTES: usize = 200;
 /// The job is cut off this many packets after the change, which by then has been read.
 const LAST_PACKETS: usize = 40;
 /// Enough packets for the handshakes of a job, and a record on each link.
 const FIRST_PACKETS: usize = 24;
 const HEADER_BYTES: usize = 16;
+const JOB_COUNT: usize = SYSTEMS.len() + VARIANTS.len();
 
 thread_local! {
-    /// Each job, and the length of each of its records.
-    static JOBS: [OnceCell<(Job, Vec<usize>)>; SYSTEMS.len()] = Default::default();
-    static LENGTHS: Cell<Vec<usize>> = Cell::default();
+    /// Each job, and whether each of its records is mostly parsed.
+    static JOBS: [OnceCell<(Job, Vec<bool>)>; JOB_COUNT] = Default::default();
+    static IS_PARSED: RefCell<Vec<bool>> = RefCell::default();
     static CHANGED: Cell<bool> = Cell::default();
 }
 
-fn rehearse(system: usize) -> (Job, Vec<usize>) {
+fn rehearse(system: usize) -> (Job, Vec<bool>) {
     BEFORE_SEALING.set(Box::new(|_| ()));
-    let job = SYSTEMS[system].1(&INPUTS[0]).unwrap();
-    BEFORE_SEALING.set(Box::new(|record| LENGTHS.set([LENGTHS.take(), vec![record.len]].concat())));
+    let job = all_jobs().nth(system).unwrap().1(&INPUTS[0]).unwrap();
+    BEFORE_SEALING.set(Box::new(|record| {
+        let name = ROSTER.name().as_bytes();
+        let names_roster = record.bytes.windows(name.len()).take(SHORT_BYTES).any(|window| window == name);
+        IS_PARSED.with_borrow_mut(|all| all.push(record.len <= SHORT_BYTES || names_roster));
+    }));
     job.check(&mut Servers::start(), &mut |_| ());
-    (job, LENGTHS.take())
+    (job, IS_PARSED.take())
 }
 
 fn change(target: &mut Vec<u8>, how: u8, offset: u16, bytes: &[u8]) {
@@ -61,10 +67,10 @@ fn mend_header(packet: &mut [u8], from: &str, to: &str) {
 libfuzzer_sys::fuzz_target!(init: veilfit::set_threads(1), |input: &[u8]| {
     let Some((&[system, how, a, b, c, d], bytes)) = input.split_first_chunk() else { return };
     let (which, offset) = (usize::from(u16::from_le_bytes([a, b])), u16::from_le_bytes([c, d]));
-    let (on_the_wire, system) = (system >= 224, usize::from(system) % SYSTEMS.len());
+    let (on_the_wire, system) = (system >= 224, usize::from(system) % JOB_COUNT);
     JOBS.with(|jobs| {
-        let (job, lengths) = jobs[system].get_or_init(|| rehearse(system));
-        let places: Vec<_> = (0..lengths.len()).filter(|&place| how >= 192 || lengths[place] <= SHORT_BYTES).collect();
+        let (job, is_parsed) = jobs[system].get_or_init(|| rehearse(system));
+        let places: Vec<_> = (0..is_parsed.len()).filter(|&place| how >= 192 || is_parsed[place]).collect();
         let (victim, mut records, own_bytes) = (places[which % places.len()], 0.., bytes.to_vec());
         CHANGED.set(false);
         BEFORE_SEALING.set(Box::new(move |record| {

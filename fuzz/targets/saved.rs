@@ -10,11 +10,13 @@ mod objects;
 mod parties;
 #[path = "../../tests/promises/seals.rs"]
 mod seals;
+#[path = "../../tests/promises/settings.rs"]
+mod settings;
 
 use veilfit::*;
 
 /// Using one of these takes a whole job, which is too slow to do for each input.
-const ONLY_LOADED: [u8; 11] = [14, 15, 16, 17, 40, 52, 53, 60, 61, 62, 63];
+const ONLY_LOADED: [u8; 13] = [14, 15, 16, 17, 20, 40, 51, 52, 53, 60, 61, 62, 63];
 
 fn raw_integers(input: &[u8]) {
     let Some((&width, bytes)) = input.split_first() else { return };
@@ -31,7 +33,10 @@ libfuzzer_sys::fuzz_target!(init: set_threads(1), |input: &[u8]| {
     }
     let (mut object, Some(&kind)) = (input.to_vec(), input.get(seals::KIND)) else { return };
     seals::mend(&mut object);
-    if let Ok(meaning) = objects::open(kind, &object)
+    _ = Facts::of_saved(&object, Some(parties::key()));
+    let is_old = object.get(seals::FORMAT) == Some(&1);
+    let setting = if is_old { &settings::FORMAT_1 } else { &settings::FORMAT_2 };
+    if let Ok(meaning) = objects::open(setting, kind, &object)
         && !ONLY_LOADED.contains(&kind)
     {
         _ = meaning();

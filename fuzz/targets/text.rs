@@ -11,6 +11,8 @@ mod io;
 mod objects;
 #[path = "../../tests/promises/parties.rs"]
 mod parties;
+#[path = "../../tests/promises/settings.rs"]
+mod settings;
 
 use std::hint::black_box;
 use std::sync::LazyLock;
@@ -48,6 +50,9 @@ fn read_cells(table: &input::Table) -> anyhow::Result<()> {
 
 fn as_text(text: &str) {
     _ = objects::open_json(text).and_then(|meaning| meaning());
+    if let Ok(rules) = Rules::from_json(text) {
+        assert_eq!(Rules::from_json(&rules.to_json()), Ok(rules));
+    }
     tokenise(text);
 
     let words: Vec<_> = text.split(',').take(4).collect();

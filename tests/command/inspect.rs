@@ -3,33 +3,45 @@
 use std::fs;
 use std::path::Path;
 
-use veilfit::{Identity, OwnerSecretKey, Plaintexts, PublicKey, Range, SecretKey};
+use veilfit::{Identity, OwnerSecretKey, Plaintexts, PublicKey, Range, Roster, SecretKey};
 
 use crate::support::Folder;
 
-/// With the fixtures of format 1 in `v1`.
+/// With the fixtures of each format in `v1` and `v2`.
 fn folder() -> Folder {
     let folder = Folder::new();
-    std::os::unix::fs::symlink(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/v1"), folder.path("v1"))
-        .unwrap();
+    let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures");
+    for format in ["v1", "v2"] {
+        std::os::unix::fs::symlink(fixtures.join(format), folder.path(format)).unwrap();
+    }
     folder
 }
 
 #[test]
 fn every_fixture_shows_its_kind_format_and_key() {
     let folder = folder();
-    for name in folder.names("v1") {
-        let lines = folder.run(&format!("inspect v1/{name}")).lines;
-        assert!(lines[0].starts_with("kind: "), "{name}: {lines:?}");
-        if name.ends_with(".json") {
-            assert_eq!(lines[1], "format: JSON");
-            continue;
+    for format in [1, 2] {
+        for name in folder.names(&format!("v{format}")) {
+            let name = format!("v{format}/{name}");
+            let lines = folder.run(&format!("inspect {name}")).lines;
+            assert!(lines[0].starts_with("kind: "), "{name}: {lines:?}");
+            if name.ends_with(".json") {
+                assert_eq!(lines[1], "format: JSON");
+                continue;
+            }
+            assert_eq!(lines[1], format!("format: {format}"), "{name}");
+            let id: String = folder.read(&name)[6..12].iter().map(|byte| format!("{byte:02x}")).collect();
+            let shown = lines.iter().find_map(|line| line.strip_prefix("key id: "));
+            assert_eq!(shown.unwrap_or("000000000000"), id, "{name}");
         }
-        assert_eq!(lines[1], "format: 1", "{name}");
-        let id: String = folder.read(&format!("v1/{name}"))[6..12].iter().map(|byte| format!("{byte:02x}")).collect();
-        let shown = lines.iter().find_map(|line| line.strip_prefix("key id: "));
-        assert_eq!(shown.unwrap_or("000000000000"), id, "{name}");
     }
+}
+
+/// What `inspect` shows of a fixture, but for its format and key.
+fn facts(folder: &Folder, name: &str) -> String {
+    let mut lines = folder.run(&format!("inspect {name} --key v1/dealer.public-key")).lines;
+    lines.retain(|line| !line.starts_with("format: ") && !line.starts_with("key id: "));
+    lines.join("; ")
 }
 
 #[test]
@@ -61,19 +73,48 @@ fn the_public_facts_are_those_that_were_saved() {
         ("phe-secret-key.json", "a python-paillier private key; bits: 2048"),
         ("phe-numbers.json", "python-paillier's encrypted numbers; values: 2"),
     ] {
-        let mut lines = folder.run(&format!("inspect v1/{name} --key v1/dealer.public-key")).lines;
-        lines.retain(|line| !line.starts_with("format: ") && !line.starts_with("key id: "));
-        assert_eq!(lines.join("; "), format!("kind: {expected}"));
+        assert_eq!(facts(&folder, &format!("v1/{name}")), format!("kind: {expected}"));
+        if name.starts_with("store.") {
+            assert_eq!(facts(&folder, &format!("v2/{name}")), format!("kind: {expected}"));
+        }
     }
     assert!(folder.run("inspect v1/store.text-model").notes.contains("--key"));
 
-    let fingerprint = |name: &str| folder.run(&format!("inspect v1/{name}")).lines[2].replace(':', "");
-    assert_eq!(fingerprint("ann.identity"), fingerprint("ann.public-identity"));
-    assert!(
-        folder.run("inspect v1/all.roster").lines.contains(&format!("lead: lead, {}", fingerprint("lead.identity")))
-    );
-    let federation = folder.run("inspect v1/all.federation").lines;
-    assert!(federation.contains(&format!("organisation: bob, {}", fingerprint("bob.identity"))));
+    // An identity has one fingerprint with its key for envelopes, and another without.
+    let fingerprints = |name: &str| {
+        let lines = folder.run(&format!("inspect {name}")).lines;
+        [2, 3].map(|line| lines[line].split_once(": ").unwrap().1.to_owned())
+    };
+    let [whole, older] = fingerprints("v1/ann.identity");
+    assert_ne!(whole, older);
+    assert_eq!(fingerprints("v2/ann.public-identity"), [&*whole, &older]);
+    assert_eq!(fingerprints("v1/ann.public-identity"), [&*older; 2]);
+    for (name, line) in [
+        ("v2/all.roster", format!("owner: ann, identity {whole}")),
+        ("v1/all.roster", format!("owner: ann, identity {older}")),
+        ("v1/all.federation", format!("organisation: ann, identity {older}")),
+    ] {
+        assert!(folder.run(&format!("inspect {name}")).lines.contains(&line), "{name}");
+    }
+}
+
+#[test]
+fn a_signed_statement_and_a_journal_show_what_they_say() {
+    let folder = folder();
+    let roster = Roster::from_bytes(&folder.read("v2/all.roster")).unwrap();
+    let rules = roster.rules().to_json();
+    let by_ann = "author, unverified: ann; roster: trial";
+    for (name, expected) in [
+        ("ann.text-upload", format!("a text upload; {by_ann}; id: first; rules: {rules}")),
+        ("ann.basket-upload", format!("an upload of baskets; {by_ann}; id: first; rows: 4; rules: {rules}")),
+        ("ann.logistic-query", format!("a logistic query; {by_ann}; rows: 2")),
+        ("ann.withdrawal", format!("a withdrawal; {by_ann}; id: withdrawn")),
+    ] {
+        assert_eq!(facts(&folder, &format!("v2/{name}")), format!("kind: {expected}"));
+    }
+    let start = format!("kind: a roster; name: trial; fingerprint: {}; rules: {rules}; store: ", roster.fingerprint());
+    assert!(facts(&folder, "v2/all.roster").starts_with(&start));
+    assert!(facts(&folder, "v2/lead.journal").contains(r#""queries":{"ann":2}"#));
 }
 
 #[test]

@@ -9,7 +9,7 @@ use rand_core::{Rng, SeedableRng};
 use veilfit::*;
 
 use crate::parties::{INPUTS, Servers};
-use crate::systems::{Job, SYSTEMS};
+use crate::systems::{Job, SYSTEMS, all_jobs};
 
 const HEADER_BYTES: usize = 16;
 
@@ -153,7 +153,7 @@ impl Attack {
 /// Gives each system its number of faults, of each kind in turn, and prints what came of them.
 fn attack(count_for: impl Fn(&str) -> usize) -> BTreeMap<Outcome, usize> {
     let (mut by_fault, mut total) = (BTreeMap::<_, BTreeMap<_, usize>>::new(), BTreeMap::new());
-    for (seed, (name, prepare)) in (0..).zip(SYSTEMS) {
+    for (seed, (name, prepare)) in (0..).zip(all_jobs()) {
         let (mut attack, mut own) = (Attack::new(prepare(&INPUTS[0]).unwrap(), seed), BTreeMap::new());
         let possible: Vec<_> = FAULTS.into_iter().filter(|&fault| !attack.points(fault).is_empty()).collect();
         let clock = cpu_time::ProcessTime::now();
@@ -214,7 +214,8 @@ fn ten_thousand_faults_give_errors_or_right_answers() {
         "logistic training" => 100,
         "text training" | "text query" | "kNN" | "itemsets" | "logistic query" => 300,
         "compare" | "compare openly" | "ln" => 800,
-        _ => 1500,
+        "multiply, claimed" | "compare, claimed" | "deliver, claimed" | "refusal" => 400,
+        _ => 1100,
     });
     assert_eq!(total.values().sum::<usize>(), 10_000);
 }

@@ -5,9 +5,8 @@ use std::{env, thread};
 
 use veilfit::*;
 
-use crate::formats::saved_objects;
+use crate::fixtures::{Fixture, saved_objects};
 use crate::lengths::length_fields;
-use crate::objects::open;
 use crate::parties::*;
 use crate::seals::mend;
 
@@ -53,11 +52,19 @@ fn rows(schema: &TableSchema, count: usize) -> Result<Rows> {
 
 #[test]
 fn a_huge_length_in_a_saved_object_is_refused() {
-    const CAUSES: [&str; 4] =
-        ["a size field says", "ends too early", "an upload has 1 to", "not laid out as the schema"];
+    const CAUSES: [&str; 6] = [
+        "a size field says",
+        "ends too early",
+        "an upload has 1 to",
+        "the collection would have over",
+        "a query has 1 to",
+        "not laid out as the schema",
+    ];
     in_1_gb(|| {
         // Deliveries differ only in their subjects.
-        for (name, kind, bytes) in saved_objects().filter(|&(name, kind, _)| kind != 12 || name == "numbers.delivery") {
+        let differs = |fixture: &Fixture| fixture.kind != 12 || fixture.name == "v1/numbers.delivery";
+        for fixture in saved_objects().filter(differs).filter(|fixture| !fixture.is_old_query()) {
+            let Fixture { name, kind, bytes, .. } = fixture;
             for place in length_fields(bytes) {
                 // The first is within the limit of a vector, which would then take 4 GB.
                 for change in [1 << 23, 1 << 24, 1 << 32, 1 << 63, u64::MAX] {
@@ -65,7 +72,7 @@ fn a_huge_length_in_a_saved_object_is_refused() {
                     // This also changes a field that is encrypted.
                     object[place..].iter_mut().zip(change.to_le_bytes()).for_each(|(byte, change)| *byte ^= change);
                     mend(&mut object);
-                    let error = if kind == 12 { ANN.open(&object, SUBJECT).err() } else { open(kind, &object).err() };
+                    let error = if kind == 12 { ANN.open(&object, SUBJECT).err() } else { fixture.open(&object).err() };
                     let said = error.map_or("no error".into(), |error| error.to_string());
                     assert!(CAUSES.iter().any(|cause| said.contains(cause)), "{name}, {change:#x} at {place}: {said}");
                 }
@@ -106,6 +113,29 @@ fn keys_numbers_and_parties_past_a_limit_are_refused() {
 }
 
 #[test]
+fn rules_and_jobs_past_a_limit_are_refused() {
+    in_1_gb(|| {
+        let listing = |count| format!(r#"{{"ask": {:?}}}"#, names(count));
+        refused(Rules::from_json(&listing(10_001)), "at most 10000 owners");
+        refused(Rules::from_json(&listing(1_400_000)), "at most 10000 owners");
+        refused(Rules::from_json(&format!("{{{}}}", " ".repeat(16 << 20))), "over 16 MiB");
+        refused(Rules::from_json(&format!(r#"{{"ask": ["{}"]}}"#, "n".repeat(256))), "1 to 255 bytes");
+        refused(Rules::from_json(&format!(r#"{{"jobs": {}"#, "[".repeat(1 << 20))), "the rules are invalid");
+        refused(Rules::from_json(r#"{"max_runs": 18446744073709551616}"#), "the rules are invalid");
+        refused(ROSTER.clone().set_name(&"n".repeat(256)), "1 to 255 bytes");
+        refused(ANN.withdrawal(&"i".repeat(256)), "1 to 255 bytes");
+
+        let collection = logistic_collection(file("v2/ann.logistic-upload"))?;
+        let train = |run: &str, recipients| {
+            store().train_logistic(&collection, run, &vec!["ann"; recipients], &LogisticOptions::default())
+        };
+        refused(train(SUBJECT, (1 << 16) + 1), "at most 65536 recipients");
+        refused(train(&"r".repeat(256), 1), "at most 255 bytes");
+        Ok(())
+    });
+}
+
+#[test]
 fn text_and_baskets_past_a_limit_are_refused() {
     in_1_gb(|| {
         let widest = TextFeatures::hashed(1 << 20)?;
@@ -128,7 +158,7 @@ fn text_and_baskets_past_a_limit_are_refused() {
         let mut baskets = Baskets::new(&BasketSchema::new(&names(1 << 16))?);
         refused((0..=1 << 16).try_for_each(|_| baskets.push(&["n0"])), "at most 65536 baskets");
         let mining = Mining { max_candidates: MAX_CANDIDATES + 1, ..Mining::new(MinSupport::Count(1)) };
-        refused(store().mine_itemsets(&basket_collection(file("ann.basket-upload"))?, &mining), "1048576");
+        refused(store().mine_itemsets(&basket_collection(file("v2/ann.basket-upload"))?, &mining), "1048576");
         Ok(())
     });
 }

@@ -2,6 +2,7 @@
 //!
 //! The fuzz targets, the test of wiping and the crate's test of openings use some of these modules too.
 
+mod fixtures;
 mod formats;
 mod hostile;
 mod leaks;
@@ -10,5 +11,7 @@ mod limits;
 mod making;
 mod objects;
 mod parties;
+mod proofs;
 mod seals;
+mod settings;
 mod systems;

@@ -24,7 +24,7 @@ fuzz-build:
 	cp Cargo.lock fuzz/
 	$(call FUZZ,build)
 
-fuzz-saved: SEEDS := $(filter-out %.json,$(wildcard tests/fixtures/v1/*))
+fuzz-saved: SEEDS := $(filter-out %.json,$(wildcard tests/fixtures/v*/*))
 fuzz-text: SEEDS := $(wildcard tests/fixtures/v1/*.json fuzz/seeds/*)
 fuzz-messages: LENGTH := -max_len=64 -len_control=0
 

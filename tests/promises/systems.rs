@@ -34,6 +34,19 @@ pub const SYSTEMS: [System; 13] = [
     ("logistic query", logistic_query),
 ];
 
+/// Jobs that take another course: on vectors whose ranges are only claimed, and one that the lead refuses.
+pub const VARIANTS: [System; 4] = [
+    ("multiply, claimed", multiply_claimed),
+    ("compare, claimed", compare_claimed),
+    ("deliver, claimed", deliver_claimed),
+    ("refusal", refusal),
+];
+
+/// The systems, then the variants.
+pub fn all_jobs() -> impl Iterator<Item = System> {
+    SYSTEMS.into_iter().chain(VARIANTS)
+}
+
 fn job_of_many<T: Debug>(
     expected: impl Debug,
     sent: Vec<usize>,
@@ -56,19 +69,40 @@ fn operands(inputs: &Inputs) -> Result<[Ciphertexts; 2]> {
     Ok([key().encrypt(&small(&inputs.x))?, key().encrypt(&small(&inputs.y))?])
 }
 
+/// The same, after they have been saved and loaded.
+fn claimed_operands(inputs: &Inputs) -> Result<[Ciphertexts; 2]> {
+    let reload = |vector: Ciphertexts| Ciphertexts::from_bytes(key(), &vector.to_bytes()?);
+    let [x, y] = operands(inputs)?;
+    Ok([reload(x)?, reload(y)?])
+}
+
 fn pairwise(inputs: &Inputs, operation: fn(i64, i64) -> i64) -> [i64; 3] {
     [0, 1, 2].map(|place| operation(inputs.x[place], inputs.y[place]))
 }
 
 fn multiply(inputs: &Inputs) -> Result<Job> {
-    let [x, y] = operands(inputs)?;
+    multiply_vectors(inputs, operands(inputs)?)
+}
+
+fn multiply_claimed(inputs: &Inputs) -> Result<Job> {
+    multiply_vectors(inputs, claimed_operands(inputs)?)
+}
+
+fn multiply_vectors(inputs: &Inputs, [x, y]: [Ciphertexts; 2]) -> Result<Job> {
     job(pairwise(inputs, |x, y| x * y), vec![], move |servers, observer| {
         SECRET.decrypt(&servers.run(observer, |store| store.multiply(&x, &y))?)?.to_i64()
     })
 }
 
 fn compare(inputs: &Inputs) -> Result<Job> {
-    let [x, y] = operands(inputs)?;
+    compare_vectors(inputs, operands(inputs)?)
+}
+
+fn compare_claimed(inputs: &Inputs) -> Result<Job> {
+    compare_vectors(inputs, claimed_operands(inputs)?)
+}
+
+fn compare_vectors(inputs: &Inputs, [x, y]: [Ciphertexts; 2]) -> Result<Job> {
     job(pairwise(inputs, |x, y| (x - y).signum()), vec![], move |servers, observer| {
         SECRET.decrypt(&servers.run(observer, |store| store.compare(&x, &y))?)?.to_i64()
     })
@@ -90,9 +124,32 @@ fn ln(inputs: &Inputs) -> Result<Job> {
 }
 
 fn deliver(inputs: &Inputs) -> Result<Job> {
-    let [x, _] = operands(inputs)?;
+    deliver_vectors(inputs, operands(inputs)?)
+}
+
+fn deliver_claimed(inputs: &Inputs) -> Result<Job> {
+    deliver_vectors(inputs, claimed_operands(inputs)?)
+}
+
+fn deliver_vectors(inputs: &Inputs, [x, _]: [Ciphertexts; 2]) -> Result<Job> {
     job(inputs.x, vec![], move |servers, observer| {
         ANN.open(&servers.deliver(observer, |store| store.deliver(&x, "ann", SUBJECT))?, SUBJECT)?.to_i64()
+    })
+}
+
+/// The lead's host refuses to multiply, and is then asked again.
+fn refusal(inputs: &Inputs) -> Result<Job> {
+    let [x, y] = operands(inputs)?;
+    job(pairwise(inputs, |x, y| x * y), vec![], move |servers, observer| {
+        let mut refusing = |observed: Observed| match observed {
+            Observed::Job { refusal, .. } => *refusal = Some("not today".into()),
+            other => observer(other),
+        };
+        let error = servers.run(&mut refusing, |store| store.multiply(&x, &y)).expect_err("the job was refused");
+        if !error.to_string().contains("not today") {
+            return Err(error);
+        }
+        SECRET.decrypt(&servers.run(observer, |store| store.multiply(&x, &y))?)?.to_i64()
     })
 }
 
