@@ -40,7 +40,10 @@ fn as_a_file(bytes: &[u8]) {
         _ = read_cells(&table);
     }
     _ = READING.stream(io, path, &["label"]).and_then(|table| table.each(read_cells));
-    _ = BASKETS.read(io, path).and_then(|baskets| baskets.each(|_| Ok(())));
+    _ = BASKETS.read(io, path).and_then(|baskets| {
+        let names: Vec<_> = baskets.items().iter().map(|item| item.name.clone()).collect();
+        baskets.under(&BasketSchema::new(&names)?)
+    });
 }
 
 fn read_cells(table: &input::Table) -> anyhow::Result<()> {
