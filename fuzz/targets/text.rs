@@ -11,6 +11,8 @@ mod io;
 mod objects;
 #[path = "../../tests/promises/parties.rs"]
 mod parties;
+#[path = "../../tests/promises/settings.rs"]
+mod settings;
 
 use std::hint::black_box;
 use std::sync::LazyLock;
@@ -38,7 +40,10 @@ fn as_a_file(bytes: &[u8]) {
         _ = read_cells(&table);
     }
     _ = READING.stream(io, path, &["label"]).and_then(|table| table.each(read_cells));
-    _ = BASKETS.read(io, path).and_then(|baskets| baskets.each(|_| Ok(())));
+    _ = BASKETS.read(io, path).and_then(|baskets| {
+        let names: Vec<_> = baskets.items().iter().map(|item| item.name.clone()).collect();
+        baskets.under(&BasketSchema::new(&names)?)
+    });
 }
 
 fn read_cells(table: &input::Table) -> anyhow::Result<()> {
@@ -48,6 +53,9 @@ fn read_cells(table: &input::Table) -> anyhow::Result<()> {
 
 fn as_text(text: &str) {
     _ = objects::open_json(text).and_then(|meaning| meaning());
+    if let Ok(rules) = Rules::from_json(text) {
+        assert_eq!(Rules::from_json(&rules.to_json()), Ok(rules));
+    }
     tokenise(text);
 
     let words: Vec<_> = text.split(',').take(4).collect();
