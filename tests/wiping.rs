@@ -117,7 +117,7 @@ fn on_a_clean_stack<T>(work: impl FnOnce() -> T) -> T {
 
 /// Loads, uses, saves and drops each kind of secret. Gives the queries that it made: one for the servers' envelope keys,
 /// and one for the keys that their identities lend in format 1.
-fn use_secrets(values: &[u8]) -> Result<Vec<Vec<u8>>> {
+fn use_secrets(values: &[u8], old_roster: &Roster) -> Result<Vec<Vec<u8>>> {
     let secret = SecretKey::from_bytes(&SecretKey::from_bytes(file("v1/dealer.secret-key"))?.to_bytes())?;
     let values = Plaintexts::from_steps(&Range::parse("0", "1e100", 0)?, values, 16)?;
     secret.decrypt(&key().encrypt(&Plaintexts::from_bytes(&values.to_bytes())?)?)?;
@@ -145,9 +145,7 @@ fn use_secrets(values: &[u8]) -> Result<Vec<Vec<u8>>> {
         assert_eq!(ann.text_labels(&query, &answer)?, INPUTS[0].labels);
         Ok(query)
     };
-    let mut old_roster = Roster::from_bytes(file("v1/all.roster"))?;
-    old_roster.set_name(ROSTER.name())?;
-    [&ROSTER, &old_roster].into_iter().map(ask).collect()
+    [&ROSTER, old_roster].into_iter().map(ask).collect()
 }
 
 /// An upload's randomness is looked for on its own, since each block that is freed costs an exponentiation.
@@ -172,7 +170,10 @@ fn expect_randomness_of_an_upload_wiped() {
 fn keys_shares_and_seeds_are_wiped_when_freed() {
     let mut values = 0x5bd1_e995_9e37_79b9_7f4a_7c15_c2b2_ae35_u128.to_be_bytes();
     let mut queries = Vec::new();
-    let freed = freed_by(|| queries = use_secrets(&values).unwrap());
+    // The rosters are made first. A rule that is not set has unused bytes, which also start as a copy of the stack.
+    let mut old_roster = Roster::from_bytes(file("v1/all.roster")).unwrap();
+    old_roster.set_name(ROSTER.name()).unwrap();
+    let freed = freed_by(|| queries = use_secrets(&values, &old_roster).unwrap());
     values.reverse();
 
     let mut secrets = vec![
@@ -196,7 +197,9 @@ fn keys_shares_and_seeds_are_wiped_when_freed() {
     }
     for name in ["store", "lead", "node", "ann"] {
         secrets.push((format!("the seed of {name}"), seals::seed(name).into()));
-        secrets.extend(seals::secret_keys(name).map(|key| (format!("a key of {name}"), key.into())));
+        for (purpose, key) in ["signing", "links", "envelopes"].into_iter().zip(seals::secret_keys(name)) {
+            secrets.push((format!("the key of {name} for {purpose}"), key.into()));
+        }
         secrets.push((format!("the key that {name} lends to envelopes"), seals::envelope_key(name, 0).into()));
     }
     let found: Vec<_> = secrets.iter().filter(|(_, secret)| holds(&freed, secret)).map(|(name, _)| name).collect();
