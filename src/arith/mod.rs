@@ -4,6 +4,7 @@
 //! `_vartime`.
 
 mod comb;
+mod jacobi;
 mod kernel;
 mod moduli;
 mod montgomery;
@@ -16,6 +17,7 @@ mod subsets;
 mod tests;
 
 pub(crate) use comb::Comb;
+pub(crate) use jacobi::jacobi_public;
 pub use kernel::kernel_name;
 pub(crate) use moduli::{Power, powers_modulo_squares};
 pub(crate) use nat::{Choice, Nat, first_failure_public};

@@ -1,6 +1,6 @@
 //! Secret natural numbers, one at a time.
 
-use crypto_bigint::{BoxedUint, ConcatenatingMul, CtAssign, CtEq, CtLt, CtNeg, Limb, NonZero, Odd, U4096};
+use crypto_bigint::{BoxedUint, ConcatenatingMul, CtAssign, CtEq, CtLt, CtNeg, Limb, NonZero, U4096};
 use num_bigint_dig::{BigInt, BigUint, Sign};
 use zeroize::{Zeroize, Zeroizing};
 
@@ -162,13 +162,6 @@ impl Nat {
             sum.add_shifted(&value.mul(&weight.into()), 0);
         }
         sum
-    }
-
-    /// The Jacobi symbol of a public number modulo an odd one of at most 4096 bits.
-    pub fn jacobi_public(&self, modulus: &Self) -> i8 {
-        let fixed = |value: &Self| U4096::from_words(std::array::from_fn(|index| value.word(index)));
-        let odd = Odd::new(fixed(modulus)).expect("the modulus is odd");
-        fixed(&self.rem(modulus)).jacobi_symbol_vartime(&odd).into()
     }
 
     /// The low 128 bits.

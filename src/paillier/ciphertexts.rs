@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use super::{MAX_VALUES, OwnerPublicKey, Packing, Plaintexts, PublicKey, Range, expect_vector_len};
-use crate::arith::{Nat, Residues};
+use crate::arith::{Nat, Residues, jacobi_public};
 use crate::base::codec::{Reader, Writer};
 use crate::base::saved::{self, Kind};
 use crate::base::threads::spread;
@@ -239,13 +239,13 @@ impl Ciphertexts {
     }
 
     pub(crate) fn read(key: &PublicKey, reader: &mut Reader) -> Result<Self> {
-        let vector = Self::read_again(key, reader)?;
-        vector.halves.iter().try_for_each(|half| key.expect_jacobi_one(half))?;
+        let vector = Self::read_with_any_symbols(key, reader)?;
+        key.expect_jacobi_one(&key.mod_n2().concat(&Vec::from_iter(vector.halves.iter())))?;
         Ok(vector)
     }
 
-    /// As [`Self::read`], for bytes that have passed it before.
-    pub(crate) fn read_again(key: &PublicKey, reader: &mut Reader) -> Result<Self> {
+    /// As [`Self::read`], for a caller that tests the Jacobi symbols itself, or has done.
+    pub(crate) fn read_with_any_symbols(key: &PublicKey, reader: &mut Reader) -> Result<Self> {
         let (range, packing, len) = (Range::read(reader)?, Packing::read(key, reader)?, reader.size(MAX_VALUES)?);
         let owner = reader.flag()?.then(|| OwnerPublicKey::read(key, reader)).transpose()?;
         let halves =
@@ -278,7 +278,7 @@ impl Ciphertexts {
 
         // Refreshing keeps a ciphertext's Jacobi symbol, which could then betray the parity of a secret
         // factor. A fixed encryption of zero with symbol −1 makes every symbol 1.
-        let is_minus = |value: &Nat| value.jacobi_public(key.n()) == -1;
+        let is_minus = |value: &Nat| jacobi_public(value, key.n()) == -1;
         let t = (2u128..).find(|&t| is_minus(&t.into())).expect("N is not a square");
         let zero = ring.pow_public(&ring.enter(&[t.into()]), key.n_public());
         let minus = spread(integers.iter(), is_minus);

@@ -75,10 +75,9 @@ impl<'k> Prover<'k> {
 }
 
 impl Proof {
-    /// Fails unless this is [`Prover::prove`]'s for these vectors and this context.
-    pub fn check(&self, key: &PublicKey, context: &[u8], vectors: &[Ciphertexts]) -> Result<()> {
-        let ciphertexts = key.mod_n2().concat(&Vec::from_iter(vectors.iter().map(Ciphertexts::residues)));
-        ensure!(self.holds(key, context, &ciphertexts), Refused, "nothing proves that its signer made its ciphertexts");
+    /// Fails unless this is [`Prover::prove`]'s for this context, and for vectors with these first halves.
+    pub fn check(&self, key: &PublicKey, context: &[u8], ciphertexts: &Residues) -> Result<()> {
+        ensure!(self.holds(key, context, ciphertexts), Refused, "nothing proves that its signer made its ciphertexts");
         Ok(())
     }
 
@@ -187,11 +186,18 @@ mod tests {
             let proof = decode(&saved, |reader| Proof::read(key, reader)).unwrap();
 
             assert_eq!(secret.decrypt(&vectors[1]).unwrap().to_i64(), values(20).to_i64());
-            assert_eq!(proof.check(key, b"ann", &vectors), Ok(()));
-            assert!(proof.check(key, b"bob", &vectors).is_err());
-            assert!(proof.check(key, b"ann", &vectors[..1]).is_err());
+            let check = |context, vectors: &[Ciphertexts]| {
+                proof.check(
+                    key,
+                    context,
+                    &key.mod_n2().concat(&Vec::from_iter(vectors.iter().map(Ciphertexts::residues))),
+                )
+            };
+            assert_eq!(check(b"ann", &vectors), Ok(()));
+            assert!(check(b"bob", &vectors).is_err());
+            assert!(check(b"ann", &vectors[..1]).is_err());
             let refreshed = [vectors[0].refresh().unwrap(), vectors[1].clone()];
-            assert!(proof.check(key, b"ann", &refreshed).is_err());
+            assert!(check(b"ann", &refreshed).is_err());
         }
     }
 
@@ -202,7 +208,7 @@ mod tests {
         let vector = prover.encrypt(&values(1), Packing::single(&key)).unwrap();
         let h = key.mod_n2().leave(vector.residues()).remove(0);
         let proof = prover.prove(&owner_key_context(&key, &h));
-        assert_eq!(proof.check(&key, &owner_key_context(&key, &h), &[vector]), Ok(()));
+        assert_eq!(proof.check(&key, &owner_key_context(&key, &h), vector.residues()), Ok(()));
         assert!(proof.check_owner_key(&key, &h).is_err());
     }
 }

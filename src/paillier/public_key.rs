@@ -8,7 +8,7 @@ use num_integer::Integer;
 use num_traits::One;
 
 use super::range::magnitude;
-use crate::arith::{Comb, Nat, Power, Residues, Ring, powers_modulo_squares, primes};
+use crate::arith::{Comb, Nat, Power, Residues, Ring, jacobi_public, powers_modulo_squares, primes};
 use crate::base::codec::{Reader, Writer};
 use crate::base::saved::{self, Kind};
 use crate::base::{KeyId, MASK_MARGIN, Result, Rng, ensure, error};
@@ -45,7 +45,7 @@ impl FixedBase {
     /// Refuses a base whose powers would not hide what they should.
     pub fn new(value: Nat, n: &BigUint) -> Result<Self> {
         let base = value.to_public();
-        let symbol = value.jacobi_public(&Nat::from_public(n));
+        let symbol = jacobi_public(&value, &Nat::from_public(n));
         ensure!(base < n * n && symbol == 1, InvalidArgument, "the key's base is not a unit of Jacobi symbol 1");
         ensure!(!(&base * &base % n).is_one(), InvalidArgument, "the key's base has order 1 or 2");
         Ok(Self { value: value.resized(2 * n.bits()), comb: OnceLock::new() })
@@ -231,7 +231,7 @@ impl PublicKey {
 
     /// Fails, but for a chance of 2⁻⁴⁰, if any ciphertext has the Jacobi symbol −1, as none does that is made with g.
     /// Refreshing keeps that symbol, which would then betray the parity of a secret factor.
-    pub(super) fn expect_jacobi_one(&self, ciphertexts: &Residues) -> Result<()> {
+    pub(crate) fn expect_jacobi_one(&self, ciphertexts: &Residues) -> Result<()> {
         if self.g().is_none() {
             // Refreshing under such a key draws the symbol anew.
             return Ok(());
@@ -243,7 +243,7 @@ impl PublicKey {
             let subsets = Rng::new()?.vec::<u128>(tested.len());
             tested = ring.leave(&ring.subset_products_public(&ring.enter(&tested), &subsets, MASK_MARGIN));
         }
-        let are_one = tested.iter().all(|value| value.jacobi_public(self.n()) == 1);
+        let are_one = tested.iter().all(|value| jacobi_public(value, self.n()) == 1);
         ensure!(are_one, Format, "a ciphertext has the Jacobi symbol −1, which only an import may have");
         Ok(())
     }

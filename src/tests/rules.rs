@@ -141,6 +141,18 @@ fn an_upload_for_another_purpose_is_refused() {
 }
 
 #[test]
+fn a_header_in_a_later_message_is_checked_like_the_first() {
+    // Each of these headers takes 2.5 MB, so the third starts a message.
+    let askers: Vec<_> = (0..10_000).map(|number| format!("{number:0250}")).collect();
+    let long = |max_runs: u64| serde_json::json!({"ask": askers, "max_runs": max_runs}).to_string();
+    let mut all = corpus(&BOTH, &long(9));
+    all.merge(&corpus(&["cy"], &long(1))).unwrap();
+    let mut servers = Servers::with_lead(DEFAULT);
+    servers.train_text(&all).unwrap();
+    refused(servers.train_text(&all), &["lead reports", "max_runs that cy signed"]);
+}
+
+#[test]
 fn a_fingerprint_changes_with_anything_on_the_roster() {
     let changes: [fn(&mut Roster) -> Result<()>; 5] = [
         |_| Ok(()),

@@ -169,7 +169,8 @@ fn an_owner_key_needs_a_proof_that_holds() {
 
 #[test]
 fn a_ciphertext_of_jacobi_symbol_minus_one_does_not_load() {
-    let minus = (2u128..).map(crate::arith::Nat::from).find(|t| t.jacobi_public(key().n()) == -1).unwrap();
+    let minus =
+        (2u128..).map(crate::arith::Nat::from).find(|t| crate::arith::jacobi_public(t, key().n()) == -1).unwrap();
     let minus = encode(|writer| minus.write(writer, CIPHERTEXT_BYTES));
     // One of few, one of many, and two whose symbols cancel.
     for (len, bad) in [(3, 1), (100, 1), (100, 2)] {

@@ -105,7 +105,8 @@ impl Upload {
 
     pub fn vectors(&self, key: &PublicKey) -> Result<Vec<Ciphertexts>> {
         decode(&self.bytes[self.vectors.clone()], |reader| {
-            std::iter::from_fn(|| (!reader.is_empty()).then(|| Ciphertexts::read_again(key, reader))).collect()
+            std::iter::from_fn(|| (!reader.is_empty()).then(|| Ciphertexts::read_with_any_symbols(key, reader)))
+                .collect()
         })
     }
 }
@@ -161,7 +162,7 @@ impl<'u> Parts<'u> {
 
         let vectors: Vec<_> = decode(self.vectors, |reader| {
             let read = |shape: Shape| {
-                let vector = Ciphertexts::read(key, reader)?;
+                let vector = Ciphertexts::read_with_any_symbols(key, reader)?;
                 let suits =
                     vector.len() == shape.len && *vector.range() == shape.range && vector.packing() == shape.packing;
                 ensure!(suits, Format, "it is not laid out as the schema says");
@@ -169,8 +170,11 @@ impl<'u> Parts<'u> {
             };
             schema.shapes(key, self.header.rows)?.into_iter().map(read).collect()
         })?;
+        // No server uses the second halves, so only the first are checked.
+        let ciphertexts = key.mod_n2().concat(&Vec::from_iter(vectors.iter().map(Ciphertexts::residues)));
+        key.expect_jacobi_one(&ciphertexts)?;
         if let Some((consent, proof)) = consent.zip(self.proof.as_ref()) {
-            proof.check(key, consent.signed(), &vectors)?;
+            proof.check(key, consent.signed(), &ciphertexts)?;
         }
         Ok(vectors)
     }
