@@ -2,12 +2,12 @@
 
 use serde_json::Value;
 
-use super::convert::{OpenedBits, packing_to_share};
+use super::convert::{OpenedBits, packing_to_share, result_width};
 use super::{AtStore, Description, Encrypted, Job, Output, Side, Source, Store};
 use crate::base::codec::{Reader, Writer};
 use crate::base::{Result, ensure};
 use crate::link::{JobKind, Task};
-use crate::paillier::{Ciphertexts, PublicKey};
+use crate::paillier::{Ciphertexts, PublicKey, Range};
 use crate::shares::{Reason, Shared};
 
 /// Values in one job.
@@ -57,7 +57,8 @@ impl Compare {
         let biased = self.difference.shape.range.biased()?;
         let OpenedBits { bits, check } = side.share_bits(&self.difference, biased).await?;
         side.finish_check(check).await?;
-        side.party.sign(&bits).await
+        let width = result_width(&self.difference, &Range::integers(-1, 1)?);
+        side.party.sign(&bits, width).await
     }
 }
 

@@ -50,6 +50,12 @@ pub(super) struct PendingCheck {
     pub faults: Vec<Bits>,
 }
 
+/// The ring for a result of this range that is to be encrypted. Checking a claim takes two to four flights, and a
+/// result that needs no widening wins two of them back.
+pub(super) fn result_width(input: &Encrypted, range: &Range) -> usize {
+    if input.shape.is_claimed { Shared::width_to_mask(range) } else { Shared::width_for(range) }
+}
+
 impl Side {
     /// This side's half of an upload, a sum of uploads or a result, with each value counted from its minimum.
     pub async fn mask(&mut self, x: &Encrypted) -> Result<Masked> {

@@ -4,13 +4,13 @@ use num_bigint_dig::BigInt;
 use num_traits::Signed;
 use serde_json::Value;
 
-use super::convert::{OpenedBits, packing_to_share};
+use super::convert::{OpenedBits, packing_to_share, result_width};
 use super::{AtStore, Description, Encrypted, Job, Output, Side, Source, Store};
 use crate::base::Result;
 use crate::base::codec::{Reader, Writer};
 use crate::link::{JobKind, Task};
 use crate::paillier::{Ciphertexts, PublicKey, Range};
-use crate::shares::{Shared, ln_range};
+use crate::shares::ln_range;
 
 /// Values in one job.
 const PART: usize = 1 << 13;
@@ -76,7 +76,7 @@ impl Job for Ln {
             Some(side.party.any(&bits).await?)
         };
         bits.truncate(range.max_steps().bits());
-        let width = Shared::width_for(&ln_range(range)?);
+        let width = result_width(&self.x, &ln_range(range)?);
         let (values, is_zero) = side.party.ln_of_bits(bits, positive.as_ref(), range, width).await?;
         check.faults.extend(range.is_positive().then_some(is_zero));
         side.finish_check(check).await?;

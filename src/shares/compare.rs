@@ -6,10 +6,10 @@ use super::{Bits, Party, Shared};
 use crate::base::Result;
 
 impl Party {
-    /// −1, 0 or 1, from the bits of x + 2ᵇ, where −2ᵇ ≤ x < 2ᵇ.
-    pub async fn sign(&mut self, biased: &[Bits]) -> Result<Shared> {
+    /// −1, 0 or 1 in a ring of `width` ≥ 3 bits, from the bits of x + 2ᵇ, where −2ᵇ ≤ x < 2ᵇ.
+    pub async fn sign(&mut self, biased: &[Bits], width: usize) -> Result<Shared> {
         let (positive, not_negative) = (self.is_positive(biased).await?, &biased[biased.len() - 1]);
-        let both = self.to_integers(&[&positive, not_negative], 3).await?;
+        let both = self.to_integers(&[&positive, not_negative], width).await?;
         both[0].add(&both[1])?.add(&self.constant(-1, positive.len())?)
     }
 

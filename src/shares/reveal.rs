@@ -3,15 +3,23 @@
 use super::{Bits, Party, Reason, Secret, Shared, pack_integers, secret, unpack_integers};
 use crate::base::codec::{decode, encode};
 use crate::base::{MASK_MARGIN, Result};
+use crate::paillier::Range;
 
 /// Values in one message, which is then at most 4 MiB.
 const CHUNK: usize = 1 << 18;
+
+impl Shared {
+    /// The width at which [`Party::reveal_masked`] need not widen shares of this range first.
+    pub fn width_to_mask(range: &Range) -> usize {
+        Self::width_for(range) + MASK_MARGIN
+    }
+}
 
 impl Party {
     /// The store gets a fresh mask for each value, and the lead gets the value's distance above the
     /// range's minimum plus that mask, as an integer below 2^(span's bits + 41).
     pub async fn reveal_masked(&mut self, x: &Shared) -> Result<Secret<u128>> {
-        let mask_bits = x.range().span().bits() + MASK_MARGIN;
+        let mask_bits = Shared::width_to_mask(x.range()) - 1;
         let wide = self.widen(x, mask_bits + 1).await?;
         let mut offsets = self.shifted(&wide, &-x.range().min_steps());
         if !self.is_store() {
@@ -77,7 +85,6 @@ impl Party {
 mod tests {
     use super::*;
     use crate::link::testing::{Duo, LEAD, STORE};
-    use crate::paillier::Range;
 
     #[test]
     fn more_is_revealed_than_one_message_holds() {

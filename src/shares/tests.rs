@@ -169,7 +169,7 @@ fn comparisons_of_32_bits_stay_within_their_bytes() {
         let side = |net, peer| async move {
             let (mut party, mine) = (Party::new(&net, peer)?, Bits::of_values(&[0; COUNT], 34));
             let bits = party.add_private(&mine, if three_way { 1 } else { 33 }).await?;
-            if three_way { party.sign(&bits).await.map(drop) } else { Ok(()) }
+            if three_way { party.sign(&bits, 3).await.map(drop) } else { Ok(()) }
         };
         let mut duo = Duo::new();
         assert_eq!(duo.run(|net| side(net, LEAD), |net| side(net, STORE)), (Ok(()), Ok(())));

@@ -114,6 +114,21 @@ fn a_spoiled_result_spoils_the_next_job() {
 }
 
 #[test]
+fn checking_a_claim_takes_at_most_two_flights() {
+    // At 32 bits, the one bit more that the check needs takes the adder another level.
+    for max in [255, (1 << 31) - 1, (1 << 32) - 1] {
+        let [trusted, claimed] = [numbers(1, max, &[5]), said_to_be(1, max, &[5])].map(|x| {
+            let mut servers = Servers::with_lead(DEFAULT);
+            servers.run(|store| store.compare(&x, &x)).unwrap();
+            let for_compare = servers.network.traffic().flights;
+            servers.run(|store| store.ln(&x)).unwrap();
+            [for_compare, servers.network.traffic().flights - for_compare]
+        });
+        assert!(claimed[0] <= trusted[0] + 2 && claimed[1] <= trusted[1] + 2, "{claimed:?} for {trusted:?} at {max}");
+    }
+}
+
+#[test]
 fn no_server_sees_whether_a_claim_was_true() {
     let seen = [7, 1 << 40].map(|value| {
         let mut servers = Servers::with_lead(LOOSE);
