@@ -1,4 +1,5 @@
-//! Objects that travel outside links, such as uploads and results, signed by the party that made them.
+//! Objects that are signed whole: deliveries, and uploads of format 1. For a short part that a third party must check
+//! on its own, see `statement`.
 
 use super::{Identity, Role, Roster, expect_party_name};
 use crate::base::codec::{Reader, Writer, decode};

@@ -69,7 +69,8 @@ impl<C: Claim> Statement<C> {
         let check = || {
             roster.key_id().expect(self.key, "it")?;
             ensure!(self.is_by_member_of(roster), Refused, "its signer is not on the roster as {:?}", C::AUTHOR);
-            let (theirs, ours) = (&self.roster, roster.name());
+            let theirs = &self.roster;
+            let ours = roster.name();
             ensure!(theirs == ours, Refused, "it was made for the roster named {theirs:?}, and this one is {ours:?}");
             Ok(())
         };
@@ -97,8 +98,15 @@ impl<C: Claim> Statement<C> {
                 C::read(reader)
             };
             let claim = claim().map_err(|cause| cause.within(&format!("{} by {author}", C::NAME)).by(author))?;
-            let (author, roster) = (author.to_owned(), roster.to_owned());
-            Ok(Self { author, roster, claim, key, identity, signed: signed.into(), signature })
+            Ok(Self {
+                author: author.into(),
+                roster: roster.into(),
+                claim,
+                key,
+                identity,
+                signed: signed.into(),
+                signature,
+            })
         })
     }
 }

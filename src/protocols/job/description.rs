@@ -138,7 +138,8 @@ impl Description {
             Ok(headers.len())
         };
         let (mut description, parameters, uploads, mut received) = decode(first, |reader| {
-            let (theirs, ours) = (reader.text()?, roster.name());
+            let theirs = reader.text()?;
+            let ours = roster.name();
             ensure!(theirs == ours, Refused, "the store's roster is named {theirs:?}, and the lead's {ours:?}");
             let description = Self::read(key, reader)?;
             for (name, ours) in description.audience().zip(audience_keys(&description, roster)?) {
